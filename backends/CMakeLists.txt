@@ -1,4 +1,3 @@
-add_subdirectory(common)
 add_subdirectory(host)
 lamina_component(backends SOURCES backends.cpp)
 

@@ -1,6 +1,6 @@
 // The list of backends in this build. A new backend is a new folder and a line here.
-#include "backends/common/registry.hpp"
 #include "backends/host/discovery.hpp"
+#include "core/device/registry.hpp"
 #ifdef LAMINA_WITH_OPENCL
 #include "backends/opencl/discovery.hpp"
 #endif

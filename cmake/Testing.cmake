@@ -2,7 +2,7 @@
 
 set(lamina_test_environment
     "LAMINA_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
-    # PoCL has a cache of its own, and compiles each kernel a second time for lamina's. tests/kernel_cache turns it on.
+    # PoCL has a cache of its own, and compiles each kernel a second time for lamina's. tests/core/programs turns it on.
     "LAMINA_CACHE_MIB=0"
     "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp:print_suppressions=0"
     "OMP_WAIT_POLICY=passive")

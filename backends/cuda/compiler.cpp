@@ -6,11 +6,11 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/support/message.hpp"
 #include "backends/cuda/image.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/prelude.cu.hpp"
 #include "backends/cuda/program.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::cuda {
 namespace {

@@ -1,8 +1,8 @@
 // Compiles CUDA source with NVRTC.
 #pragma once
 
-#include "backends/common/abilities/compiler.hpp"
 #include "backends/cuda/device.hpp"
+#include "core/device/abilities/compiler.hpp"
 
 namespace lamina::backend::cuda {
 

@@ -5,12 +5,12 @@
 #include <array>
 #include <limits>
 
-#include "backends/common/support/uuid.hpp"
 #include "backends/cuda/compiler.hpp"
 #include "backends/cuda/managed_memory.hpp"
 #include "backends/cuda/memory.hpp"
 #include "backends/cuda/peer_access.hpp"
 #include "backends/cuda/queue.hpp"
+#include "core/support/uuid.hpp"
 
 namespace lamina::backend::cuda {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <atomic>
 
-#include "backends/common/backend.hpp"
 #include "backends/cuda/context.hpp"
+#include "core/device/backend.hpp"
 
 namespace lamina::backend::cuda {
 

@@ -1,7 +1,7 @@
 // Finds the CUDA devices.
 #pragma once
 
-#include "backends/common/registry.hpp"
+#include "core/device/registry.hpp"
 
 namespace lamina::backend::cuda {
 

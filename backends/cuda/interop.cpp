@@ -4,14 +4,14 @@
 #include <lamina/cuda.hpp>
 #include <lamina/errors.hpp>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/memory/external.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/queue/queue_state.hpp"
-#include "backends/common/support/message.hpp"
 #include "backends/cuda/discovery.hpp"
 #include "backends/cuda/memory.hpp"
 #include "backends/cuda/queue.hpp"
+#include "core/device/device_state.hpp"
+#include "core/memory/external.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina {
 namespace {

@@ -3,12 +3,12 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/registry.hpp"
-#include "backends/common/support/message.hpp"
 #include "backends/cuda/locations.hpp"
 #include "backends/cuda/memory.hpp"
 #include "backends/cuda/queue.hpp"
+#include "core/device/device_state.hpp"
+#include "core/device/registry.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::cuda {
 namespace {

@@ -1,8 +1,8 @@
 // Steers the pages of CUDA's managed memory.
 #pragma once
 
-#include "backends/common/abilities/managed_memory.hpp"
 #include "backends/cuda/device.hpp"
+#include "core/device/abilities/managed_memory.hpp"
 
 namespace lamina::backend::cuda {
 

@@ -3,7 +3,7 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/support/message.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::cuda {
 namespace {

@@ -1,8 +1,8 @@
 // Device, pinned, managed and registered memory.
 #pragma once
 
-#include "backends/common/abilities/host_registration.hpp"
 #include "backends/cuda/device.hpp"
+#include "core/device/abilities/host_registration.hpp"
 
 namespace lamina::backend::cuda {
 

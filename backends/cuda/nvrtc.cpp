@@ -6,8 +6,8 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/support/message.hpp"
 #include "backends/cuda/releases.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::cuda {
 namespace {

@@ -1,8 +1,8 @@
 // Access from one CUDA device to another's memory.
 #pragma once
 
-#include "backends/common/abilities/peer_access.hpp"
 #include "backends/cuda/device.hpp"
+#include "core/device/abilities/peer_access.hpp"
 
 namespace lamina::backend::cuda {
 

@@ -5,9 +5,9 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/support/message.hpp"
 #include "backends/cuda/image.hpp"
 #include "backends/cuda/kernel.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::cuda {
 namespace {

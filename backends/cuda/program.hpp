@@ -1,8 +1,8 @@
 // A program as a CUDA module.
 #pragma once
 
-#include "backends/common/abilities/compiler.hpp"
 #include "backends/cuda/device.hpp"
+#include "core/device/abilities/compiler.hpp"
 
 namespace lamina::backend::cuda {
 

@@ -1,8 +1,8 @@
 // A queue as a CUDA stream, and its events.
 #pragma once
 
-#include "backends/common/backend.hpp"
 #include "backends/cuda/context.hpp"
+#include "core/device/backend.hpp"
 
 namespace lamina::backend::cuda {
 

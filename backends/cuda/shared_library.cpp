@@ -8,7 +8,7 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/support/environment.hpp"
+#include "core/support/environment.hpp"
 
 namespace lamina::backend::cuda {
 

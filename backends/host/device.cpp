@@ -4,12 +4,12 @@
 
 #include <lamina/host_memory.hpp>
 
-#include "backends/common/abilities/host_execution.hpp"
-#include "backends/common/abilities/host_registration.hpp"
-#include "backends/common/memory/location_ledger.hpp"
 #include "backends/host/discovery.hpp"
 #include "backends/host/memory.hpp"
 #include "backends/host/queue.hpp"
+#include "core/device/abilities/host_execution.hpp"
+#include "core/device/abilities/host_registration.hpp"
+#include "core/memory/location_ledger.hpp"
 
 namespace lamina::backend::host {
 namespace {

@@ -1,7 +1,7 @@
 // The host backend's entry in the list of backends.
 #pragma once
 
-#include "backends/common/registry.hpp"
+#include "core/device/registry.hpp"
 
 namespace lamina::backend::host {
 

@@ -5,8 +5,8 @@
 
 #include <unistd.h>
 
-#include "backends/common/memory/location_ledger.hpp"
-#include "backends/common/support/host_bytes.hpp"
+#include "core/memory/location_ledger.hpp"
+#include "core/support/host_bytes.hpp"
 
 namespace lamina::backend::host {
 namespace {

@@ -1,7 +1,7 @@
 // The host's memory. Every kind is the same plain heap.
 #pragma once
 
-#include "backends/common/backend.hpp"
+#include "core/device/backend.hpp"
 
 namespace lamina::backend::host {
 

@@ -1,7 +1,7 @@
 // Copies and fills by the host's threads, and events that are done when made.
 #include "backends/host/queue.hpp"
 
-#include "backends/common/transfer/host_walk.hpp"
+#include "core/transfer/host_walk.hpp"
 
 namespace lamina::backend::host {
 namespace {

@@ -1,7 +1,7 @@
 // The host's queue, which runs each piece of work at once.
 #pragma once
 
-#include "backends/common/backend.hpp"
+#include "core/device/backend.hpp"
 
 namespace lamina::backend::host {
 

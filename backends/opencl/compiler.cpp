@@ -6,9 +6,9 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/support/message.hpp"
 #include "backends/opencl/kernel.hpp"
 #include "backends/opencl/prelude.cl.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::opencl {
 namespace {

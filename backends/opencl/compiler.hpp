@@ -1,8 +1,8 @@
 // Building programs with the driver's compiler.
 #pragma once
 
-#include "backends/common/abilities/compiler.hpp"
 #include "backends/opencl/context.hpp"
+#include "core/device/abilities/compiler.hpp"
 
 namespace lamina::backend::opencl {
 

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "backends/common/support/uuid.hpp"
 #include "backends/opencl/queue.hpp"
+#include "core/support/uuid.hpp"
 
 namespace lamina::backend::opencl {
 namespace {

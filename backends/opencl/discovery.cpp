@@ -3,8 +3,8 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/support/message.hpp"
 #include "backends/opencl/device.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::opencl {
 namespace {

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
-#include "backends/common/abilities/host_execution.hpp"
 #include "backends/opencl/driver.hpp"
+#include "core/device/abilities/host_execution.hpp"
 
 namespace lamina::backend::opencl {
 

@@ -6,14 +6,14 @@
 
 #include <lamina/opencl.hpp>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/memory/external.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/queue/queue_state.hpp"
-#include "backends/common/registry.hpp"
-#include "backends/common/support/message.hpp"
 #include "backends/opencl/discovery.hpp"
 #include "backends/opencl/queue.hpp"
+#include "core/device/device_state.hpp"
+#include "core/device/registry.hpp"
+#include "core/memory/external.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina {
 namespace {

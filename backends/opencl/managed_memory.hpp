@@ -1,8 +1,8 @@
 // Managed memory as OpenCL's shared virtual memory.
 #pragma once
 
-#include "backends/common/memory/location_ledger.hpp"
 #include "backends/opencl/context.hpp"
+#include "core/memory/location_ledger.hpp"
 
 namespace lamina::backend::opencl {
 

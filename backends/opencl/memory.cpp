@@ -3,9 +3,9 @@
 
 #include <lamina/errors.hpp>
 
-#include "backends/common/support/host_bytes.hpp"
-#include "backends/common/support/message.hpp"
 #include "backends/opencl/queue.hpp"
+#include "core/support/host_bytes.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::opencl {
 namespace {

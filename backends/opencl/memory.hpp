@@ -3,9 +3,9 @@
 
 #include <atomic>
 
-#include "backends/common/abilities/host_registration.hpp"
-#include "backends/common/abilities/mapping.hpp"
 #include "backends/opencl/context.hpp"
+#include "core/device/abilities/host_registration.hpp"
+#include "core/device/abilities/mapping.hpp"
 
 namespace lamina::backend::opencl {
 

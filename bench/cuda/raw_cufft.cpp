@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "bench/cuda/raw_engines.hpp"
-#include "fft/cufft/library.hpp"
+#include "fft/engines/cufft/library.hpp"
 
 namespace lamina::bench {
 

@@ -7,7 +7,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <lamina/opencl.hpp>
 
-#include "fft/vkfft/system_headers.hpp"
+#include "fft/engines/vkfft/system_headers.hpp"
 
 // Outside the namespace lamina, whose sin and cos would hide those that VkFFT calls.
 namespace raw_opencl {

@@ -5,8 +5,8 @@
 
 #include <lamina/detail/transfer.hpp>
 
-#include "backends/common/layout/extent.hpp"
-#include "backends/common/memory/views.hpp"
+#include "core/layout/extent.hpp"
+#include "core/memory/views.hpp"
 
 namespace lamina::detail::toolbox {
 namespace {

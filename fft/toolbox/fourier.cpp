@@ -6,14 +6,14 @@
 #include <lamina/errors.hpp>
 #include <lamina/expressions/expression.hpp>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/queue/queue_state.hpp"
-#include "backends/common/support/arithmetic.hpp"
-#include "backends/common/support/message.hpp"
-#include "backends/common/threads.hpp"
-#include "fft/engines.hpp"
-#include "fft/operands.hpp"
+#include "core/device/device_state.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/arithmetic.hpp"
+#include "core/support/message.hpp"
+#include "core/support/threads.hpp"
+#include "fft/engines/engines.hpp"
+#include "fft/plan/operands.hpp"
 
 namespace lamina::detail::toolbox {
 

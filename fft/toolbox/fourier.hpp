@@ -3,7 +3,7 @@
 
 #include <lamina/detail/expression.hpp>
 
-#include "fft/plan_state.hpp"
+#include "fft/plan/plan_state.hpp"
 
 namespace lamina::detail::toolbox {
 

@@ -8,10 +8,10 @@
 #include <lamina/fft/helpers.hpp>
 #include <lamina/fft/stft.hpp>
 
-#include "backends/common/support/arithmetic.hpp"
-#include "backends/common/support/host_vector.hpp"
-#include "backends/common/support/message.hpp"
-#include "fft/problem.hpp"
+#include "core/support/arithmetic.hpp"
+#include "core/support/host_vector.hpp"
+#include "core/support/message.hpp"
+#include "fft/planner/problem.hpp"
 
 namespace lamina::detail::toolbox {
 namespace {

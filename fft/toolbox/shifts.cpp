@@ -2,11 +2,11 @@
 #include <lamina/detail/transfer.hpp>
 #include <lamina/fft/helpers.hpp>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/layout/extent.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/queue/queue_state.hpp"
-#include "backends/common/support/message.hpp"
+#include "core/device/device_state.hpp"
+#include "core/layout/extent.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/message.hpp"
 #include "fft/toolbox/boxes.hpp"
 #include "fft/toolbox/fourier.hpp"
 

@@ -3,11 +3,11 @@ add_executable(lamina-conformance)
 target_link_libraries(lamina-conformance PRIVATE lamina_test_main lamina_test_support)
 
 add_subdirectory(core)
-add_subdirectory(fft)
+add_subdirectory(fft/plan)
 add_subdirectory(expressions)
-add_subdirectory(interop)
-add_subdirectory(vkfft)
-add_subdirectory(toolbox)
+add_subdirectory(core/interop)
+add_subdirectory(fft/engines/vkfft)
+add_subdirectory(fft/toolbox)
 
 lamina_conformance_runs(conformance LABELS conformance)
 

@@ -1,9 +1,9 @@
 // The entry points of convolution and correlation.
 #include <algorithm>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/memory/views.hpp"
-#include "fft/operands.hpp"
+#include "core/device/device_state.hpp"
+#include "core/memory/views.hpp"
+#include "fft/plan/operands.hpp"
 #include "fft/toolbox/convolution/state.hpp"
 
 namespace lamina::detail::toolbox {

@@ -7,10 +7,10 @@
 
 #include <lamina/fft/helpers.hpp>
 
-#include "backends/common/layout/extent.hpp"
-#include "backends/common/support/arithmetic.hpp"
-#include "backends/common/support/message.hpp"
-#include "fft/problem.hpp"
+#include "core/layout/extent.hpp"
+#include "core/support/arithmetic.hpp"
+#include "core/support/message.hpp"
+#include "fft/planner/problem.hpp"
 
 namespace lamina::detail::toolbox {
 namespace {

@@ -6,11 +6,11 @@
 #include <lamina/detail/transfer.hpp>
 #include <lamina/expressions/expression.hpp>
 
-#include "backends/common/layout/extent.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/queue/queue_state.hpp"
-#include "backends/common/support/arithmetic.hpp"
-#include "fft/operands.hpp"
+#include "core/layout/extent.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/arithmetic.hpp"
+#include "fft/plan/operands.hpp"
 #include "fft/toolbox/boxes.hpp"
 
 namespace lamina::detail::toolbox {

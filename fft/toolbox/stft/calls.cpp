@@ -1,5 +1,5 @@
 // The entry points of the short-time transform.
-#include "backends/common/device_state.hpp"
+#include "core/device/device_state.hpp"
 #include "fft/toolbox/stft/state.hpp"
 
 namespace lamina::detail::toolbox {

@@ -6,8 +6,8 @@
 #include <limits>
 #include <numeric>
 
-#include "backends/common/support/arithmetic.hpp"
-#include "backends/common/support/message.hpp"
+#include "core/support/arithmetic.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::detail::toolbox {
 namespace {

@@ -5,12 +5,12 @@
 #include <array>
 #include <atomic>
 
-#include "backends/common/abilities/host_execution.hpp"
-#include "backends/common/device_state.hpp"
-#include "backends/common/layout/extent.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/threads.hpp"
-#include "fft/cpu/transform.hpp"
+#include "core/device/abilities/host_execution.hpp"
+#include "core/device/device_state.hpp"
+#include "core/layout/extent.hpp"
+#include "core/memory/views.hpp"
+#include "core/support/threads.hpp"
+#include "fft/engines/cpu/transform.hpp"
 
 namespace lamina::detail::toolbox {
 namespace {

@@ -5,11 +5,11 @@
 
 #include <lamina/detail/transfer.hpp>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/layout/extent.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/support/message.hpp"
-#include "fft/operands.hpp"
+#include "core/device/device_state.hpp"
+#include "core/layout/extent.hpp"
+#include "core/memory/views.hpp"
+#include "core/support/message.hpp"
+#include "fft/plan/operands.hpp"
 #include "fft/toolbox/boxes.hpp"
 
 namespace lamina::detail::toolbox {

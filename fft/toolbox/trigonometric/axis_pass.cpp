@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "backends/common/layout/extent.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/support/arithmetic.hpp"
+#include "core/layout/extent.hpp"
+#include "core/memory/views.hpp"
+#include "core/support/arithmetic.hpp"
 #include "fft/toolbox/boxes.hpp"
 
 namespace lamina::detail::toolbox {

@@ -1,7 +1,7 @@
 // A cosine or sine transform along one axis: mix, transform and mix again, a block of lines at a time.
 #pragma once
 
-#include "fft/bounded_cache.hpp"
+#include "core/support/bounded_cache.hpp"
 #include "fft/toolbox/fourier.hpp"
 #include "fft/toolbox/trigonometric/mixer.hpp"
 

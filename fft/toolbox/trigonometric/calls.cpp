@@ -1,9 +1,9 @@
 // The entry points of the cosine and sine transforms.
-#include "backends/common/device_state.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/queue/queue_state.hpp"
-#include "fft/operands.hpp"
-#include "fft/plan_cache.hpp"
+#include "core/device/device_state.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "fft/plan/operands.hpp"
+#include "fft/plan/plan_cache.hpp"
 #include "fft/toolbox/trigonometric/state.hpp"
 
 namespace lamina::detail::toolbox {

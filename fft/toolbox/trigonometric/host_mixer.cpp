@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "backends/common/abilities/host_execution.hpp"
-#include "backends/common/device_state.hpp"
-#include "backends/common/threads.hpp"
+#include "core/device/abilities/host_execution.hpp"
+#include "core/device/device_state.hpp"
+#include "core/support/threads.hpp"
 #include "fft/toolbox/trigonometric/mixer.hpp"
 
 namespace lamina::detail::toolbox {

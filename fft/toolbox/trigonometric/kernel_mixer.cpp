@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/support/arithmetic.hpp"
-#include "backends/common/support/message.hpp"
+#include "core/device/device_state.hpp"
+#include "core/support/arithmetic.hpp"
+#include "core/support/message.hpp"
 #include "fft/toolbox/trigonometric/mix.cl.hpp"
 #include "fft/toolbox/trigonometric/mixer.hpp"
 

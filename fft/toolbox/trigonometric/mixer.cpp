@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "backends/common/layout/extent.hpp"
+#include "core/layout/extent.hpp"
 
 namespace lamina::detail::toolbox {
 

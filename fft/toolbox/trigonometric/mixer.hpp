@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "backends/common/queue/submission.hpp"
-#include "fft/problem.hpp"
+#include "core/queue/submission.hpp"
+#include "fft/planner/problem.hpp"
 #include "fft/toolbox/trigonometric/recipe.hpp"
 
 namespace lamina::detail::toolbox {

@@ -4,10 +4,10 @@
 #include <lamina/detail/transfer.hpp>
 #include <lamina/errors.hpp>
 
-#include "backends/common/device_state.hpp"
-#include "backends/common/memory/views.hpp"
-#include "backends/common/support/message.hpp"
-#include "fft/operands.hpp"
+#include "core/device/device_state.hpp"
+#include "core/memory/views.hpp"
+#include "core/support/message.hpp"
+#include "fft/plan/operands.hpp"
 
 namespace lamina::detail::toolbox {
 

@@ -11,7 +11,7 @@
 
 #include <xxhash.h>
 
-#include "backends/common/support/environment.hpp"
+#include "core/support/environment.hpp"
 
 // Present under LeakSanitizer. NVRTC never frees some of its tables.
 [[gnu::weak]] void pause_leak_check() __asm__("__lsan_disable");

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "backends/common/support/environment.hpp"
+#include "core/support/environment.hpp"
 #include "tests/support/cuda_sim/control.hpp"
 
 namespace cuda_sim {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "backends/common/support/environment.hpp"
+#include "core/support/environment.hpp"
 #include "tests/support/opencl_layer/layer.hpp"
 
 namespace lamina::test::opencl_layer {

@@ -3,9 +3,9 @@
 #include <random>
 #include <set>
 
-#include "backends/common/layout/extent.hpp"
-#include "backends/common/layout/overlap.hpp"
-#include "backends/common/transfer/walk.hpp"
+#include "core/layout/extent.hpp"
+#include "core/layout/overlap.hpp"
+#include "core/transfer/walk.hpp"
 #include "tests/support/guarded.hpp"
 #include "tests/support/subjects.hpp"
 

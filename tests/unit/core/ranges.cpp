@@ -2,8 +2,8 @@
 #include <map>
 #include <random>
 
-#include "backends/common/memory/location_ledger.hpp"
-#include "backends/common/memory/slab_sizes.hpp"
+#include "core/memory/location_ledger.hpp"
+#include "core/memory/slab_sizes.hpp"
 #include "tests/support/subjects.hpp"
 
 using namespace lamina;

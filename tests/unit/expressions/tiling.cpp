@@ -1,5 +1,5 @@
 // Tiles must cover a pass exactly, and keep to the bounds that the kernels and the accuracy of sums rely on.
-#include "backends/common/expressions/tiling.hpp"
+#include "expressions/tiling.hpp"
 
 #include <algorithm>
 #include <random>

@@ -1,0 +1,56 @@
+// What the library keeps for each device, for the life of the process.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <mutex>
+#include <string_view>
+
+#include <lamina/pool.hpp>
+#include <lamina/queue.hpp>
+
+#include "core/device/backend.hpp"
+#include "core/programs/program_cache.hpp"
+#include "core/queue/submission.hpp"
+#include "core/support/weak_list.hpp"
+
+namespace lamina::detail {
+
+class DeviceState {
+public:
+    explicit DeviceState(std::unique_ptr<backend::Device> driver);
+
+    Device handle() { return Access::make<Device>(this); }
+    backend::Device& driver() const { return *driver_; }
+    const DeviceInfo& info() const { return driver_->info(); }
+    const backend::Traits& traits() const { return traits_; }
+    const backend::Abilities& abilities() const { return abilities_; }
+
+    const Pool& pool(MemoryKind kind);
+    // For work on this device that was asked of another device's queue. Its users wait for their own work.
+    const Queue& service_queue();
+
+    ProgramCache programs;
+    SubmissionLock submissions;
+    std::atomic<std::size_t> reserved_device_bytes = 0;  // by all of its pools
+    WeakList<PoolState> live_pools;
+    WeakList<Timeline> live_timelines;
+
+private:
+    struct LazyPool {
+        std::atomic<bool> ready = false;
+        Pool pool;
+    };
+
+    std::unique_ptr<backend::Device> driver_;
+    backend::Traits traits_;
+    backend::Abilities abilities_;
+    std::mutex mutex_;
+    std::array<LazyPool, 3> pools_;
+    Queue service_queue_;
+};
+
+// Throws InvalidArgument, in the name of `operation`, if the handle is empty.
+DeviceState& state_of(const Device& device, std::string_view operation);
+
+}  // namespace lamina::detail

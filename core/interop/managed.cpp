@@ -1,0 +1,86 @@
+// Checking prefetches and advice, and translating their locations.
+#include <lamina/managed.hpp>
+
+#include <filesystem>
+
+#include "core/device/abilities/managed_memory.hpp"
+#include "core/device/device_state.hpp"
+#include "core/device/registry.hpp"
+#include "core/memory/block.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/message.hpp"
+
+namespace lamina::detail {
+namespace {
+
+backend::ManagedMemory& managed_memory_of(std::string_view operation, const View& view) {
+    if (!view.buffer) refuse_empty_handle(operation, "Array");
+    const Block& block = block_of(view.buffer, operation);
+    backend::ManagedMemory* driver = block.device.abilities().managed_memory;
+    if (block.kind != MemoryKind::managed || driver == nullptr) {
+        fail<InvalidArgument>(operation, "the view is ", block.kind, " memory, not managed");
+    }
+    return *driver;
+}
+
+// A system that does not list its nodes has node 0 alone.
+bool host_has_node(int id) {
+    std::error_code unreadable;
+    return id == 0 || std::filesystem::exists(message("/sys/devices/system/node/node", id), unreadable);
+}
+
+backend::Place place_of(std::string_view operation, const Location& location, const View& view) {
+    if (std::holds_alternative<Nowhere>(location)) fail<InvalidArgument>(operation, "it needs a location");
+    if (const auto* node = std::get_if<NumaNode>(&location)) {
+        if (!host_has_node(node->id)) fail<InvalidArgument>(operation, "the host has no NUMA node ", node->id);
+        return *node;
+    }
+    const auto* device = std::get_if<Device>(&location);
+    if (device == nullptr) return Host{};
+
+    const DeviceState& state = state_of(*device, operation);
+    const DeviceInfo& owner = view.buffer.device().info();
+    if (state.info().backend == owner.backend) return &state.driver();
+    if (state.info().backend == Backend::host) return Host{};
+    fail<InvalidArgument>(operation, "the memory of ", owner.id, " cannot move to ", state.info().id);
+}
+
+Location location_of(const backend::Place& place) {
+    if (const auto* device = std::get_if<const backend::Device*>(&place)) return device_of(**device);
+    if (const auto* node = std::get_if<NumaNode>(&place)) return *node;
+    return std::holds_alternative<Host>(place) ? Location(Host{}) : Location(Nowhere{});
+}
+
+}  // namespace
+
+void prefetch_view(const Queue& queue, const View& view, const Location& destination) {
+    constexpr std::string_view operation = "prefetch";
+    require_on_device(operation, "the view", view, state_of(queue, operation).device().handle());
+    backend::ManagedMemory& driver = managed_memory_of(operation, view);
+    const backend::Place place = place_of(operation, destination, view);
+    if (has_no_elements(view)) return;
+    Submission submission(queue);
+    driver.prefetch(submission.queue(), submission.writes(view).region, place);
+}
+
+void advise_view(const View& view, Advice advice, const Location& location) {
+    constexpr std::string_view operation = "advise";
+    backend::ManagedMemory& driver = managed_memory_of(operation, view);
+    const bool takes_location =
+        advice == Advice::preferred_location || advice == Advice::accessed_by || advice == Advice::unset_accessed_by;
+    const backend::Place place = takes_location ? place_of(operation, location, view) : Nowhere{};
+    if (!has_no_elements(view)) driver.advise(region_of(view), advice, place);
+}
+
+Location preferred_location_of(const View& view) {
+    backend::ManagedMemory& driver = managed_memory_of("preferred_location", view);
+    return has_no_elements(view) ? Nowhere{} : location_of(driver.preferred_location(region_of(view)));
+}
+
+Location last_prefetch_location_of(const View& view) {
+    backend::ManagedMemory& driver = managed_memory_of("last_prefetch_location", view);
+    return has_no_elements(view) ? Nowhere{} : location_of(driver.last_prefetch_location(region_of(view)));
+}
+
+}  // namespace lamina::detail

@@ -1,0 +1,87 @@
+// Lending the host a view's elements: as they are, through the driver, or as a copy.
+#include "core/device/abilities/mapping.hpp"
+
+#include <lamina/detail/host_memory.hpp>
+#include <lamina/detail/transfer.hpp>
+#include <lamina/errors.hpp>
+
+#include "core/device/device_state.hpp"
+#include "core/memory/block.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/message.hpp"
+
+namespace lamina::detail {
+namespace {
+
+constexpr std::string_view mapping_name = "MappedView";
+
+}  // namespace
+
+HostMapping::HostMapping(Queue queue, View view, HostUse use)
+    : queue_(std::move(queue)), view_(std::move(view)), use_(use) {
+    QueueState& state = state_of(queue_, mapping_name);
+    require_on_device(mapping_name, "the view", view_, state.device().handle());
+    if (use_ == HostUse::write) require_writable(mapping_name, "the view", view_);
+    if (has_no_elements(view_)) return;
+
+    const auto size = static_cast<std::size_t>(element_count(view_.layout.shape) * view_.layout.element_size);
+    const bool contiguous = is_contiguous(view_.layout);
+    // While a driver maps any part of an allocation, no work may use the rest of it.
+    const bool whole = contiguous && size == block_of(view_.buffer, mapping_name).region.size;
+    if (contiguous && host_address(view_) != nullptr) {
+        Submission(queue_).writes(view_);
+        state.finish();
+        bytes_ = {host_address(view_), size};
+    } else if (whole && state.device().abilities().mapping != nullptr) {
+        bytes_ = {map_by_driver(), size};
+    } else {
+        copy_ = allocate_like(view_, state.device().pool(MemoryKind::pinned));
+        copy_view(queue_, view_, copy_);
+        state.finish();
+        bytes_ = {host_address(copy_), size};
+    }
+}
+
+HostMapping::~HostMapping() {
+    try {
+        if (mapped_by_driver_) unmap_by_driver(bytes_.data());
+        if (copy_.buffer && use_ == HostUse::write) copy_view(queue_, copy_, view_);
+    } catch (...) {
+        Access::state(queue_)->timeline()->report(std::current_exception());
+    }
+}
+
+std::byte* HostMapping::map_by_driver() {
+    std::byte* address = nullptr;
+    {
+        Submission submission(queue_);
+        Block& block = block_of(view_.buffer, mapping_name);
+        if (block.mappings < 0 || (block.mappings > 0 && use_ == HostUse::write)) {
+            fail<InvalidArgument>(mapping_name,
+                                  "the array is mapped already, and only read-only mappings can share it");
+        }
+        submission.uses(block.usage, Touch::exclusive);
+        const auto access = use_ == HostUse::write ? backend::MapAccess::read_write : backend::MapAccess::read;
+        address = block.device.abilities().mapping->map(submission.queue(), region_of(view_), access);
+        block.mappings += use_ == HostUse::write ? -1 : 1;
+    }
+    try {
+        state_of(queue_, mapping_name).finish();
+    } catch (...) {
+        unmap_by_driver(address);
+        throw;
+    }
+    mapped_by_driver_ = true;
+    return address;
+}
+
+void HostMapping::unmap_by_driver(std::byte* address) {
+    Submission submission(queue_);
+    Block& block = block_of(view_.buffer, mapping_name);
+    block.mappings -= use_ == HostUse::write ? -1 : 1;
+    submission.uses(block.usage, Touch::exclusive);
+    block.device.abilities().mapping->unmap(submission.queue(), region_of(view_), address);
+}
+
+}  // namespace lamina::detail

@@ -1,0 +1,31 @@
+// One allocation as its views share it: from a pool, or lent by the caller.
+#pragma once
+
+#include <lamina/pool.hpp>
+
+#include "core/device/backend.hpp"
+#include "core/queue/usage.hpp"
+
+namespace lamina::detail {
+
+struct Block : backend::Resource {
+    Block(DeviceState& owner, MemoryKind memory_kind) : device(owner), kind(memory_kind) {}
+
+    // Empty unless it came from a pool.
+    virtual Pool pool() const { return {}; }
+
+    DeviceState& device;
+    MemoryKind kind;
+    backend::Region region;  // with no memory if it has no bytes
+    Usage usage;
+    // By the driver, which forbids work on it meanwhile: that many for reading, or -1 for writing.
+    int mappings = 0;
+};
+
+// A copy of the block's notes, taken under its device's lock.
+Usage usage_of(Block& block);
+
+// Throws InvalidArgument, in the name of `operation`, if the handle is empty.
+Block& block_of(const Buffer& buffer, std::string_view operation);
+
+}  // namespace lamina::detail

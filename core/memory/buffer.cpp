@@ -1,0 +1,47 @@
+// The Buffer handle.
+#include <lamina/detail/view.hpp>
+#include <lamina/errors.hpp>
+
+#include "core/device/device_state.hpp"
+#include "core/memory/block.hpp"
+#include "core/support/message.hpp"
+
+namespace lamina {
+
+detail::Block& detail::block_of(const Buffer& buffer, std::string_view operation) {
+    if (!buffer) refuse_empty_handle(operation, "Buffer");
+    return *Access::state(buffer).block;
+}
+
+detail::Usage detail::usage_of(Block& block) {
+    const std::lock_guard lock(block.device.submissions.mutex);
+    return block.usage;
+}
+
+std::size_t Buffer::size() const {
+    if (!*this) detail::refuse_empty_handle("Buffer::size", "Buffer");
+    return state_.size;
+}
+
+Device Buffer::device() const { return detail::block_of(*this, "Buffer::device").device.handle(); }
+
+MemoryKind Buffer::kind() const { return detail::block_of(*this, "Buffer::kind").kind; }
+
+Pool Buffer::pool() const {
+    const detail::Block& block = detail::block_of(*this, "Buffer::pool");
+    Pool own = block.pool();
+    return own ? own : block.device.pool(block.kind);
+}
+
+Buffer Buffer::view(std::size_t offset) const { return view(offset, offset < state_.size ? state_.size - offset : 0); }
+
+Buffer Buffer::view(std::size_t offset, std::size_t size) const {
+    if (!*this) detail::refuse_empty_handle("Buffer::view", "Buffer");
+    if (offset > state_.size || size > state_.size - offset) {
+        detail::fail<InvalidArgument>("Buffer::view", size, " bytes at offset ", offset, " do not fit a buffer of ",
+                                      state_.size);
+    }
+    return detail::Access::make<Buffer>(detail::BufferState{state_.block, state_.offset + offset, size});
+}
+
+}  // namespace lamina

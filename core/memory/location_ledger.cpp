@@ -1,0 +1,50 @@
+// Runs of pages with one place.
+#include "core/memory/location_ledger.hpp"
+
+#include <algorithm>
+
+#include "core/support/arithmetic.hpp"
+
+namespace lamina::detail {
+namespace {
+
+LedgeredMemory& ledgers_of(backend::Region region) { return dynamic_cast<LedgeredMemory&>(*region.memory); }
+
+}  // namespace
+
+void LocationLedger::set(std::size_t offset, std::size_t size, const backend::Place& place) {
+    const std::size_t first = offset / page_bytes;
+    const std::size_t past = divide_up(offset + size, page_bytes);
+    const std::lock_guard lock(mutex_);
+    const auto after = runs_.try_emplace(past, std::prev(runs_.upper_bound(past))->second).first;
+    runs_.erase(std::next(runs_.insert_or_assign(first, place).first), after);
+}
+
+backend::Place LocationLedger::get(std::size_t offset, std::size_t size) const {
+    const std::lock_guard lock(mutex_);
+    const auto first = std::prev(runs_.upper_bound(offset / page_bytes));
+    const auto past = runs_.lower_bound(divide_up(offset + size, page_bytes));
+    const bool agree = std::all_of(first, past, [&](const auto& run) { return run.second == first->second; });
+    return agree ? first->second : Nowhere{};
+}
+
+void LedgeredManagedMemory::prefetch(backend::Queue& queue, backend::Region region, backend::Place destination) {
+    migrate(queue, region, destination);
+    ledgers_of(region).last_prefetch.set(region.offset, region.size, destination);
+}
+
+void LedgeredManagedMemory::advise(backend::Region region, Advice advice, backend::Place place) {
+    if (advice == Advice::preferred_location || advice == Advice::unset_preferred_location) {
+        ledgers_of(region).preferred.set(region.offset, region.size, place);
+    }
+}
+
+backend::Place LedgeredManagedMemory::preferred_location(backend::Region region) {
+    return ledgers_of(region).preferred.get(region.offset, region.size);
+}
+
+backend::Place LedgeredManagedMemory::last_prefetch_location(backend::Region region) {
+    return ledgers_of(region).last_prefetch.get(region.offset, region.size);
+}
+
+}  // namespace lamina::detail

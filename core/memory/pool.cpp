@@ -1,0 +1,55 @@
+// The Pool handle, and printing a snapshot.
+#include <lamina/detail/view.hpp>
+#include <lamina/errors.hpp>
+
+#include "core/device/device_state.hpp"
+#include "core/memory/pool_state.hpp"
+#include "core/support/message.hpp"
+
+namespace lamina {
+
+detail::PoolState& detail::state_of(const Pool& pool, std::string_view operation) {
+    if (!pool) refuse_empty_handle(operation, "Pool");
+    return *Access::state(pool);
+}
+
+Pool::Pool(const Device& device, PoolOptions options) {
+    detail::DeviceState& owner = detail::state_of(device, "Pool");
+    if (!device.supports(options.kind)) {
+        detail::fail<Unsupported>("Pool", owner.info().id, " has no ", options.kind, " memory");
+    }
+    state_ = std::make_shared<detail::PoolState>(owner, options);
+    owner.live_pools.add(state_);
+}
+
+Buffer Pool::allocate(std::size_t bytes) const {
+    if (!state_) detail::refuse_empty_handle("Pool::allocate", "Pool");
+    return detail::PoolState::allocate(state_, bytes);
+}
+
+void Pool::trim() const { detail::state_of(*this, "Pool::trim").trim(); }
+
+PoolStats Pool::stats() const { return detail::state_of(*this, "Pool::stats").stats(); }
+
+PoolSnapshot Pool::snapshot() const { return detail::state_of(*this, "Pool::snapshot").snapshot(); }
+
+Device Pool::device() const { return detail::state_of(*this, "Pool::device").device().handle(); }
+
+MemoryKind Pool::kind() const { return detail::state_of(*this, "Pool::kind").kind(); }
+
+std::ostream& operator<<(std::ostream& stream, const PoolSnapshot& snapshot) {
+    const PoolStats& stats = snapshot.stats;
+    stream << detail::message(snapshot.options.kind, " pool of ", snapshot.device.info().id, ": ", stats.used_bytes,
+                              " bytes used (peak ", stats.peak_used_bytes, "), ", stats.reserved_bytes, " reserved, ",
+                              stats.driver_allocations, " driver allocations");
+    if (snapshot.options.limit_bytes != PoolOptions{}.limit_bytes) {
+        stream << detail::message(", limit ", snapshot.options.limit_bytes);
+    }
+    for (const PoolSnapshot::Slab& slab : snapshot.slabs) {
+        stream << detail::message("\n  slab of ", slab.bytes, ": ", slab.used_bytes, " used by ", slab.live_allocations,
+                                  ", longest free run ", slab.largest_free_bytes);
+    }
+    return stream;
+}
+
+}  // namespace lamina

@@ -1,0 +1,87 @@
+// Building programs, and keeping the library's own.
+#include "core/programs/program_cache.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include <lamina/errors.hpp>
+#include <lamina/version.hpp>
+
+#include "core/support/log.hpp"
+
+namespace lamina::detail {
+namespace {
+
+// The text of such a source does not settle what it compiles to.
+bool includes_a_file(std::string_view source) {
+    for (std::size_t at = source.find('#'); at != std::string_view::npos; at = source.find('#', at + 1)) {
+        const std::size_t word = std::min(source.find_first_not_of(" \t", at + 1), source.size());
+        if (source.substr(word).starts_with("include")) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+std::unique_ptr<backend::Program> ProgramCache::compile(const std::string& source, std::string_view label) {
+    const auto start = std::chrono::steady_clock::now();
+    auto program = device_.abilities().compiler->compile(source);
+    ++compiled_;
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    log_line("compiled ", label, " for ", device_.info().id, " in ", time.count(), " s");
+    return program;
+}
+
+// Null unless the cache has it and the driver takes it.
+std::unique_ptr<backend::Program> ProgramCache::load(const ProgramSaver::Destination& place) {
+    const auto binary = place.cache.find(place.key);
+    if (!binary) return nullptr;
+    try {
+        auto program = device_.abilities().compiler->load(*binary);
+        ++loaded_;
+        log_line("loaded ", place.label, " for ", device_.info().id, " from ", place.cache.folder().string());
+        return program;
+    } catch (const Error& error) {
+        log_line("ignored the entry for ", place.label, " in the kernel cache: ", error.what());
+        return nullptr;
+    }
+}
+
+std::shared_ptr<backend::Program> ProgramCache::build(const std::string& source, std::string_view label) {
+    const auto cache = DiskCache::from_environment();
+    if (!cache || includes_a_file(source)) return compile(source, label);
+
+    // The source stands for the version of whatever wrote it.
+    const backend::Compiler& compiler = *device_.abilities().compiler;
+    ProgramSaver::Destination place{*cache, message(version(), '\n', compiler.identity(), '\n', source),
+                                    std::string(label)};
+    if (auto program = load(place)) return program;
+
+    auto program = compile(source, label);
+    if (!compiler.compiles_at_launch()) {
+        saver_.save(*program, place);
+        return program;
+    }
+    auto watched = std::make_shared<WatchedProgram>(std::move(program));
+    saver_.save_once_run(watched, std::move(place));
+    return watched;
+}
+
+ProgramCache::Entry& ProgramCache::entry_for(std::string_view source) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(source);
+    return found != entries_.end() ? found->second : entries_[std::string(source)];
+}
+
+backend::Kernel& ProgramCache::kernel(std::string_view source, std::string_view name) {
+    Entry& entry = entry_for(source);
+    const std::lock_guard lock(entry.mutex);
+    if (const auto found = entry.kernels.find(name); found != entry.kernels.end()) return *found->second;
+
+    if (!entry.program) entry.program = build(message(device_.abilities().compiler->prelude(), source), name);
+    auto kernel = entry.program->kernel(std::string(name));
+    if (!kernel) fail<BackendError>(device_.info().id, "the program lacks its kernel '", name, "'");
+    return *entry.kernels.emplace(name, std::move(kernel)).first->second;
+}
+
+}  // namespace lamina::detail

@@ -1,0 +1,130 @@
+// Queues and events.
+#include <lamina/errors.hpp>
+
+#include "core/device/device_state.hpp"
+#include "core/queue/exit_drain.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/queue/submission.hpp"
+#include "core/support/message.hpp"
+#include "core/support/threads.hpp"
+
+namespace lamina {
+namespace detail {
+
+QueueState::QueueState(DeviceState& device, std::unique_ptr<backend::Queue> driver, QueueOwner owner)
+    : device_(device), driver_(std::move(driver)), timeline_(std::make_shared<Timeline>(*driver_)), owner_(owner) {
+    thread_count();  // a bad LAMINA_THREADS must throw here, not later on a driver's thread
+    device_.live_timelines.add(timeline_);
+    if (owner_ == QueueOwner::lamina) drain_at_exit(timeline_);
+}
+
+// Waiting here also keeps a program from reaching exit while a driver's threads still compile or run its kernels.
+QueueState::~QueueState() {
+    std::shared_ptr<const backend::Event> last;
+    try {
+        if (owner_ != QueueOwner::lamina) {
+            last = driver_->record(backend::Timing::off);
+        } else {
+            finish();
+        }
+    } catch (const std::exception&) {
+        // The device is lost, and nothing more will run on it.
+    }
+    timeline_->close(std::move(last));
+}
+
+void QueueState::finish() {
+    const Ticket ticket = timeline_->issued();
+    try {
+        driver_->finish();
+    } catch (const Error&) {
+        // The caller is about to free what the work uses, so make sure that it is not merely the wait that failed.
+        driver_->finish();
+        throw;
+    }
+    timeline_->reach(ticket);
+}
+
+QueueState& state_of(const Queue& queue, std::string_view operation) {
+    if (!queue) refuse_empty_handle(operation, "Queue");
+    return *Access::state(queue);
+}
+
+Queue adopt_queue(const Device& device, std::unique_ptr<backend::Queue> driver, QueueOwner owner) {
+    return Access::make<Queue>(std::make_shared<QueueState>(state_of(device, "Queue"), std::move(driver), owner));
+}
+
+}  // namespace detail
+
+bool Event::done() const {
+    if (!state_) return true;
+    if (!state_->driver->done()) return false;
+    state_->timeline->reach(state_->ticket);
+    return true;
+}
+
+void Event::wait() const {
+    if (!state_) return;
+    state_->driver->wait();
+    state_->timeline->reach(state_->ticket);
+    state_->device->programs.save_launched();
+}
+
+std::chrono::duration<double> elapsed(const Event& start, const Event& stop) {
+    if (!start || !stop) detail::refuse_empty_handle("elapsed", "Event");
+    const auto& first = *detail::Access::state(start);
+    const auto& second = *detail::Access::state(stop);
+    if (first.device != second.device) {
+        detail::fail<InvalidArgument>("elapsed", "the events are of two devices, ", first.device->info().id, " and ",
+                                      second.device->info().id);
+    }
+    start.wait();
+    stop.wait();
+    return second.driver->since(*first.driver);
+}
+
+Queue::Queue(const Device& device) {
+    detail::DeviceState& owner = detail::state_of(device, "Queue");
+    state_ = std::make_shared<detail::QueueState>(owner, owner.driver().make_queue(), detail::QueueOwner::lamina);
+}
+
+Device Queue::device() const { return detail::state_of(*this, "Queue::device").device().handle(); }
+
+Event Queue::record() const {
+    detail::QueueState& queue = detail::state_of(*this, "Queue::record");
+    const detail::Ticket ticket = queue.timeline()->issued();
+    return detail::Access::make<Event>(std::make_shared<const detail::EventState>(
+        detail::EventState{&queue.device(), queue.timeline(), ticket, queue.driver().record(backend::Timing::on)}));
+}
+
+void Queue::wait(const Event& event) const {
+    detail::QueueState& queue = detail::state_of(*this, "Queue::wait");
+    if (event) queue.driver().wait(*detail::Access::state(event)->driver);
+}
+
+void Queue::finish() const {
+    detail::QueueState& queue = detail::state_of(*this, "Queue::finish");
+    queue.finish();
+    queue.device().programs.save_launched();
+    if (const auto error = queue.timeline()->take_error()) std::rethrow_exception(error);
+}
+
+void Queue::call(std::function<void()> function) const {
+    detail::QueueState& queue = detail::state_of(*this, "Queue::call");
+    if (!function) detail::fail<InvalidArgument>("Queue::call", "the function is empty");
+
+    // The driver only borrows the function. It may hold the last view of an array, which must not be freed on a
+    // driver's thread.
+    const auto owned = std::make_shared<const std::function<void()>>(std::move(function));
+    detail::Timeline& timeline = *queue.timeline();
+    detail::Submission(*this).queue().call([borrowed = owned.get(), &timeline] {
+        try {
+            (*borrowed)();
+        } catch (...) {
+            timeline.report(std::current_exception());
+        }
+    });
+    timeline.keep_until(timeline.issued(), owned);
+}
+
+}  // namespace lamina

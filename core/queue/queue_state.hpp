@@ -1,0 +1,54 @@
+// What the handles to one queue share.
+#pragma once
+
+#include <string_view>
+
+#include <lamina/queue.hpp>
+
+#include "core/queue/timeline.hpp"
+
+namespace lamina::detail {
+
+enum class QueueOwner {
+    lamina,  // the last handle waits for its work
+    caller,  // it is left running, and the caller may destroy it once the last handle has gone
+    both,    // it is left running, and the driver counts references to it
+};
+
+class QueueState : public std::enable_shared_from_this<QueueState> {
+public:
+    QueueState(DeviceState& device, std::unique_ptr<backend::Queue> driver, QueueOwner owner);
+    QueueState(const QueueState&) = delete;
+    QueueState& operator=(const QueueState&) = delete;
+    ~QueueState();
+
+    DeviceState& device() const { return device_; }
+    QueueOwner owner() const { return owner_; }
+    // For handing out the native handle. Work is enqueued through a Submission.
+    backend::Queue& driver() const { return *driver_; }
+    const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
+
+    // Blocks.
+    void finish();
+
+private:
+    DeviceState& device_;
+    std::unique_ptr<backend::Queue> driver_;
+    std::shared_ptr<Timeline> timeline_;
+    QueueOwner owner_;
+};
+
+struct EventState {
+    DeviceState* device = nullptr;
+    std::shared_ptr<Timeline> timeline;
+    Ticket ticket = 0;
+    std::unique_ptr<backend::Event> driver;
+};
+
+// Throws InvalidArgument, in the name of `operation`, if the handle is empty.
+QueueState& state_of(const Queue& queue, std::string_view operation);
+
+// A handle to a queue that the caller made.
+Queue adopt_queue(const Device& device, std::unique_ptr<backend::Queue> driver, QueueOwner owner);
+
+}  // namespace lamina::detail

@@ -1,0 +1,76 @@
+// Ordering work before it is enqueued, and noting it afterwards.
+#include "core/queue/submission.hpp"
+
+#include <lamina/errors.hpp>
+
+#include "core/device/device_state.hpp"
+#include "core/memory/block.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/message.hpp"
+
+namespace lamina::detail {
+
+Submission::Submission(const Queue& queue) : queue_(state_of(queue, "Queue")) {
+    if (!device().traits().runs_at_once) lock_ = std::unique_lock(device().submissions.mutex);
+}
+
+// Also after a failure, since part of the work may have been enqueued.
+Submission::~Submission() { end(); }
+
+void Submission::end() noexcept {
+    if (!lock_) return;
+    auto& touched = device().submissions.touched;
+    Timeline& timeline = *queue_.timeline();
+    const Ticket ticket = timeline.advance();
+    for (const auto& entry : touched) entry.usage->note(timeline, ticket, entry.touch);
+    touched.clear();
+    lock_.unlock();
+}
+
+void Submission::uses(Usage& usage, Touch touch) {
+    if (!lock_) return;
+    usage.order(queue(), queue_.timeline(), touch);
+    device().submissions.touched.push_back({&usage, touch});
+}
+
+Operand Submission::touch_view(const View& view, Touch touch) {
+    const BufferState& buffer = Access::state(view.buffer);
+    Block& block = *buffer.block;
+    if (block.mappings != 0) {
+        fail<InvalidArgument>("Queue", "an array of shape ", view.layout.shape,
+                              " is mapped for the host; end the mapping before putting work on it");
+    }
+    const bool indivisible =
+        device().traits().allocations_are_indivisible && block.region.memory->info().device_visible;
+    uses(block.usage, indivisible ? touch : Touch::shared);
+
+    const backend::Region region = region_of(view);
+    const std::size_t origin = block.region.offset + buffer.offset + static_cast<std::size_t>(view.layout.offset);
+    return {region, origin - region.offset};
+}
+
+Operand Submission::reads(const View& view) { return touch_view(view, Touch::read); }
+
+Operand Submission::writes(const View& view) { return touch_view(view, Touch::exclusive); }
+
+Operand Submission::writes(const Buffer& scratch) { return writes(View{scratch, {{scratch.size()}, {1}, 0, 1}}); }
+
+Operand Submission::lends(const View& view) {
+    const Operand operand = writes(view);
+    // The caller's own queue goes on after its last handle here, so pooled memory keeps one until it is freed.
+    Block& block = *Access::state(view.buffer).block;
+    const auto keeper = queue_.owner() == QueueOwner::both && block.pool() ? queue_.shared_from_this() : nullptr;
+    if (lock_) block.usage.lend(*queue_.timeline(), keeper);
+    return operand;
+}
+
+void Submission::unlock_for_blocking_call() {
+    if (!device().traits().allocations_are_indivisible) end();
+}
+
+backend::Queue& Submission::queue() const { return queue_.driver(); }
+
+DeviceState& Submission::device() const { return queue_.device(); }
+
+}  // namespace lamina::detail

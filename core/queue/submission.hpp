@@ -1,0 +1,76 @@
+// The one way to put work on a queue, which keeps memory safe across queues.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include <lamina/detail/view.hpp>
+#include <lamina/queue.hpp>
+
+#include "core/queue/usage.hpp"
+
+namespace lamina::detail {
+
+// Makes ordering, enqueuing and noting one step for all queues of a device.
+struct SubmissionLock {
+    struct Touched {
+        Usage* usage;
+        Touch touch;
+    };
+
+    std::mutex mutex;
+    std::vector<Touched> touched;  // by the submission that holds the mutex; kept here to reuse its storage
+};
+
+// A view as a backend takes it.
+struct Operand {
+    backend::Region region;  // from the view's lowest byte to past its highest
+    std::size_t origin = 0;  // where element (0, ..., 0) is, counted from the start of the region
+
+    // For a kernel that takes the whole allocation and an offset.
+    backend::Region allocation() const { return {region.memory, 0, region.memory->info().size}; }
+    Index offset_in_allocation() const { return static_cast<Index>(region.offset + origin); }
+};
+
+// Declare what the work touches, then enqueue it:
+//
+//     Submission submission(queue);
+//     const Operand from = submission.reads(source);
+//     const Operand to = submission.writes(target);
+//     submission.queue().copy(from.region, to.region);
+//
+// It holds the device's lock. So allocate and compile before it, keep every view alive until after it, and within it
+// neither block nor start another.
+class Submission {
+public:
+    explicit Submission(const Queue& queue);
+    Submission(const Submission&) = delete;
+    Submission& operator=(const Submission&) = delete;
+    ~Submission();
+
+    // Each has elements, and is on the queue's device. writes() covers reading too.
+    Operand reads(const View& view);
+    Operand writes(const View& view);
+    Operand writes(const Buffer& scratch);
+    // For a native handle: the caller may put work of its own on this queue for as long as the memory lives.
+    Operand lends(const View& view);
+
+    // For anything else that the work needs, such as an engine's plan. Its owner then ends its life through
+    // Usage::keep_until_done. Touch::exclusive also makes queues take turns with it.
+    void uses(Usage& usage, Touch touch);
+
+    // Lets other threads submit, where that is safe, before a call that may block. The caller then waits for the work.
+    void unlock_for_blocking_call();
+
+    backend::Queue& queue() const;
+    DeviceState& device() const;
+
+private:
+    Operand touch_view(const View& view, Touch touch);
+    void end() noexcept;
+
+    QueueState& queue_;
+    std::unique_lock<std::mutex> lock_;  // not held on a device that runs work at once
+};
+
+}  // namespace lamina::detail

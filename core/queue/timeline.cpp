@@ -1,0 +1,107 @@
+// Fences that are recorded on demand, and objects that wait for their work to end.
+#include "core/queue/timeline.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace lamina::detail {
+
+void Timeline::raise_reached(Ticket ticket) {
+    Ticket known = reached_;
+    while (known < ticket && !reached_.compare_exchange_weak(known, ticket)) {
+    }
+}
+
+Timeline::Fence Timeline::fence_at(Ticket ticket) {
+    if (has_reached(ticket)) return {};
+    const std::lock_guard lock(fence_mutex_);
+    if (fence_.event && fence_.event->done()) {
+        raise_reached(fence_.ticket);
+        fence_.event.reset();
+    }
+    if (has_reached(ticket)) return {};
+    if (fence_.ticket < ticket) {
+        const Ticket covered = issued_;  // read first: later work may miss the event
+        fence_ = {covered, queue_->record(backend::Timing::off)};
+    }
+    return fence_;
+}
+
+std::shared_ptr<const backend::Event> Timeline::fence(Ticket ticket) { return fence_at(ticket).event; }
+
+void Timeline::wait(Ticket ticket) {
+    const Fence fence = fence_at(ticket);
+    if (fence.event) fence.event->wait();
+    reach(fence.ticket);
+}
+
+void Timeline::reach(Ticket ticket) {
+    raise_reached(ticket);
+    std::vector<Kept> released;  // declared before the lock, so destroyed after it
+    const std::lock_guard lock(mutex_);
+    const auto ended =
+        std::partition(kept_.begin(), kept_.end(), [&](const Kept& kept) { return !has_reached(kept.ticket); });
+    released.assign(std::make_move_iterator(ended), std::make_move_iterator(kept_.end()));
+    kept_.erase(ended, kept_.end());
+}
+
+void Timeline::keep_until(Ticket ticket, std::shared_ptr<const void> object) noexcept {
+    if (has_reached(ticket)) return;
+    {
+        const std::lock_guard lock(mutex_);
+        kept_.push_back({ticket, std::move(object)});
+    }
+    poll();
+}
+
+void Timeline::wait_for_kept() {
+    Ticket latest = 0;
+    {
+        const std::lock_guard lock(mutex_);
+        for (const Kept& kept : kept_) latest = std::max(latest, kept.ticket);
+    }
+    wait(latest);
+}
+
+// Keeps one fence in flight behind the oldest kept object, so that a program which never waits still lets go of them.
+void Timeline::poll() noexcept {
+    Ticket oldest = every_ticket;
+    {
+        const std::lock_guard lock(mutex_);
+        if (kept_.empty()) return;
+        for (const Kept& kept : kept_) oldest = std::min(oldest, kept.ticket);
+    }
+    try {
+        const Fence fence = fence_at(oldest);
+        if (fence.ticket == every_ticket) {
+            wait(every_ticket);
+        } else {
+            reach(reached_);
+        }
+    } catch (const std::exception&) {
+        // The objects stay kept, and the driver reports its trouble again to the next call that can throw.
+    }
+}
+
+void Timeline::close(std::shared_ptr<const backend::Event> last) noexcept {
+    {
+        const std::lock_guard lock(fence_mutex_);
+        if (!last) raise_reached(every_ticket);
+        fence_ = {every_ticket, std::move(last)};
+        queue_ = nullptr;
+    }
+    poll();
+}
+
+void Timeline::report(std::exception_ptr error) {
+    const std::lock_guard lock(mutex_);
+    if (!error_) error_ = std::move(error);
+}
+
+std::exception_ptr Timeline::take_error() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(error_, nullptr);
+}
+
+}  // namespace lamina::detail

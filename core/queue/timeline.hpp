@@ -1,0 +1,77 @@
+// How far one queue's work has got. It outlives the queue, so that memory can remember who used it.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <vector>
+
+#include "core/device/backend.hpp"
+
+namespace lamina::detail {
+
+// Numbers a queue's submissions from 1. Taking one costs no event and no driver call.
+using Ticket = std::uint64_t;
+
+class Timeline {
+public:
+    explicit Timeline(backend::Queue& queue) : queue_(&queue) {}
+
+    // A ticket for all that has been enqueued so far.
+    Ticket advance() { return ++issued_; }
+    Ticket issued() const { return issued_; }
+    // Whether the ticket's work is known to have ended. It does not ask the driver.
+    bool has_reached(Ticket ticket) const { return reached_ >= ticket; }
+
+    // An event at or after the ticket, recorded only now that someone needs it. Null if there is nothing to wait for.
+    std::shared_ptr<const backend::Event> fence(Ticket ticket);
+    // Blocks.
+    void wait(Ticket ticket);
+
+    // Notes that the ticket's work has ended, and lets go of what was kept for it. That may run a user's finaliser,
+    // so the caller holds no lock.
+    void reach(Ticket ticket);
+    // Holds `object` until the ticket's work has ended. It may let go of older ones, as reach() does.
+    void keep_until(Ticket ticket, std::shared_ptr<const void> object) noexcept;
+    // Blocks until nothing is kept.
+    void wait_for_kept();
+
+    // The queue is about to go. `last` follows all of its work, or is null if that has ended.
+    // Blocks if anything is kept, since nothing would let go of it later.
+    void close(std::shared_ptr<const backend::Event> last) noexcept;
+    bool has_ended() const { return has_reached(every_ticket); }
+
+    // The first exception of a host function, for Queue::finish.
+    void report(std::exception_ptr error);
+    std::exception_ptr take_error();
+
+private:
+    static constexpr Ticket every_ticket = ~Ticket{0};
+
+    struct Fence {
+        Ticket ticket = 0;
+        std::shared_ptr<const backend::Event> event;
+    };
+    struct Kept {
+        Ticket ticket;
+        std::shared_ptr<const void> object;
+    };
+
+    Fence fence_at(Ticket ticket);
+    void raise_reached(Ticket ticket);
+    void poll() noexcept;
+
+    std::atomic<Ticket> issued_ = 0;
+    std::atomic<Ticket> reached_ = 0;
+
+    std::mutex fence_mutex_;
+    backend::Queue* queue_;  // null once closed
+    Fence fence_;
+
+    std::mutex mutex_;  // never held across a driver call, since a host function may take it
+    std::vector<Kept> kept_;
+    std::exception_ptr error_;
+};
+
+}  // namespace lamina::detail

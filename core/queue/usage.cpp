@@ -1,0 +1,78 @@
+// Deciding which queue waits for which.
+#include "core/queue/usage.hpp"
+
+#include <algorithm>
+
+namespace lamina::detail {
+
+Ticket Usage::Use::to_follow(Touch touch) const {
+    if (touch == Touch::shared) return 0;
+    return touch == Touch::read && !lent ? exclusive : latest();
+}
+
+Usage::Use& Usage::use_by(const std::shared_ptr<Timeline>& timeline) {
+    const auto found = std::ranges::find(uses_, timeline, &Use::timeline);
+    return found != uses_.end() ? *found : uses_.emplace_back(Use{timeline});
+}
+
+void Usage::forget_finished() {
+    std::erase_if(uses_, [](const Use& use) {
+        return use.lent ? use.timeline->has_ended() : use.timeline->has_reached(use.any);
+    });
+}
+
+void Usage::order(backend::Queue& queue, const std::shared_ptr<Timeline>& timeline, Touch touch) {
+    if (uses_.size() == 1 && uses_.front().timeline == timeline) return;
+    forget_finished();
+    Use& own = use_by(timeline);
+    for (const Use& other : uses_) {
+        if (&other == &own) continue;
+        const Ticket ticket = std::max(other.to_follow(touch), own.follows_inherited ? 0 : other.inherited);
+        if (const auto fence = other.timeline->fence(ticket)) queue.wait(*fence);
+    }
+    own.follows_inherited = true;
+}
+
+void Usage::note(const Timeline& timeline, Ticket ticket, Touch touch) noexcept {
+    for (Use& use : uses_) {
+        if (use.timeline.get() != &timeline) continue;
+        use.any = ticket;
+        if (touch == Touch::exclusive) use.exclusive = ticket;
+    }
+}
+
+void Usage::lend(const Timeline& timeline, const std::shared_ptr<const void>& keeper) noexcept {
+    for (Use& use : uses_) {
+        if (use.timeline.get() != &timeline) continue;
+        use.lent = true;
+        use.keeper = keeper;
+    }
+}
+
+void Usage::inherit(const Usage& earlier) {
+    forget_finished();
+    for (const Use& use : earlier.uses_) {
+        const Ticket ticket = use.latest();
+        if (use.timeline->has_reached(ticket)) continue;
+        Use& own = use_by(use.timeline);
+        own.any = own.inherited = std::max(own.inherited, ticket);
+    }
+}
+
+Usage Usage::inherited() const {
+    Usage result;
+    for (const Use& use : uses_) {
+        result.uses_.push_back({.timeline = use.timeline, .inherited = use.inherited, .any = use.inherited});
+    }
+    return result;
+}
+
+void Usage::wait() const {
+    for (const Use& use : uses_) use.timeline->wait(use.latest());
+}
+
+void Usage::keep_until_done(const std::shared_ptr<const void>& object) const noexcept {
+    for (const Use& use : uses_) use.timeline->keep_until(use.latest(), object);
+}
+
+}  // namespace lamina::detail

@@ -1,0 +1,152 @@
+// A copy between two devices: pack on one side, move one run of bytes, unpack on the other.
+#include <lamina/detail/function_ref.hpp>
+#include <lamina/errors.hpp>
+
+#include "core/device/abilities/peer_access.hpp"
+#include "core/device/device_state.hpp"
+#include "core/memory/block.hpp"
+#include "core/memory/external.hpp"
+#include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
+#include "core/support/host_bytes.hpp"
+#include "core/support/message.hpp"
+#include "core/transfer/copy.hpp"
+#include "core/transfer/host_walk.hpp"
+
+namespace lamina::detail {
+namespace {
+
+// A view, and a queue of its own device.
+struct Side {
+    const View& view;
+    const Queue& queue;
+
+    DeviceState& device() const { return state_of(queue, "copy").device(); }
+    bool is_host() const { return device().info().backend == Backend::host; }
+    void finish() const { state_of(queue, "copy").finish(); }
+
+    // A driver may block in a transfer of pageable memory until the queue is empty. Where the device's lock is held
+    // through that call, the waiting is done first.
+    void prepare_blocking_call() const {
+        if (device().traits().allocations_are_indivisible) finish();
+    }
+};
+
+// The caller cannot order the other device's service queue, so it follows all work on the view.
+Side side_of(const View& view, const Queue& given) {
+    Block& block = block_of(view.buffer, "copy");
+    if (block.device.handle() == given.device()) return {view, given};
+    usage_of(block).wait();
+    return {view, block.device.service_queue()};
+}
+
+std::size_t packed_bytes(const View& view) {
+    return static_cast<std::size_t>(element_count(view.layout.shape) * view.layout.element_size);
+}
+
+// From the heap and not a pool, since neither argument need be the host's.
+View host_scratch_like(const View& view) {
+    const std::shared_ptr<std::byte> bytes = allocate_host_bytes(packed_bytes(view), alignof(std::max_align_t));
+    if (!bytes) fail<OutOfMemory>("copy", "no room on the host for ", packed_bytes(view), " bytes on their way");
+    return {wrap_host_bytes({bytes.get(), packed_bytes(view)}, [bytes] {}),
+            packed_layout(view.layout.shape, view.layout.element_size)};
+}
+
+void copy_now(const View& source, const View& target) {
+    copy_on_host(plan_walk(source.layout, target.layout), host_address(source), host_address(target));
+}
+
+// Blocks until the host may touch the side's memory.
+void reach_from_host(const Side& side) {
+    Submission(side.queue).writes(side.view);
+    side.finish();
+}
+
+View packed_on_device(const Side& source) {
+    if (is_contiguous(source.view.layout)) return source.view;
+    View packed = allocate_like(source.view, scratch_pool(source.view));
+    copy_within_device(source.queue, source.view, packed);
+    return packed;
+}
+
+// Blocks. `receive` enqueues the writing of one run.
+void unpack_on_device(const Side& target, FunctionRef<void(backend::Queue&, backend::Region)> receive) {
+    const bool in_place = is_contiguous(target.view.layout);
+    const View packed = in_place ? target.view : allocate_like(target.view, scratch_pool(target.view));
+    target.prepare_blocking_call();
+    {
+        Submission submission(target.queue);
+        const backend::Region region = submission.writes(packed).region;
+        submission.unlock_for_blocking_call();
+        receive(submission.queue(), region);
+    }
+    try {
+        if (!in_place) copy_within_device(target.queue, packed, target.view);
+    } catch (...) {
+        target.finish();  // the run's source is about to go
+        throw;
+    }
+    target.finish();
+}
+
+// `source` is on the host, and is packed.
+void from_host(const View& source, const Side& target) {
+    if (target.is_host() || !is_device_visible(target.view)) {
+        reach_from_host(target);
+        return copy_now(source, target.view);
+    }
+    unpack_on_device(target, [&](backend::Queue& queue, backend::Region region) {
+        queue.write({host_address(source), region.size}, region);
+    });
+}
+
+// `target` is on the host, and is packed.
+void to_host(const Side& source, const View& target) {
+    if (source.is_host() || !is_device_visible(source.view)) {
+        reach_from_host(source);
+        return copy_now(source.view, target);
+    }
+    const View packed = packed_on_device(source);
+    source.prepare_blocking_call();
+    {
+        Submission submission(source.queue);
+        const backend::Region region = submission.reads(packed).region;
+        submission.unlock_for_blocking_call();
+        submission.queue().read(region, {host_address(target), region.size});
+    }
+    source.finish();
+}
+
+void from_peer(const Side& source, const Side& target, backend::PeerAccess& peers) {
+    const View packed = packed_on_device(source);
+    const backend::Region from = Submission(source.queue).reads(packed).region;
+    source.finish();
+    unpack_on_device(target, [&](backend::Queue& queue, backend::Region to) {
+        peers.copy_from(queue, source.device().driver(), from, to);
+    });
+}
+
+}  // namespace
+
+void copy_between_devices(const Queue& queue, const View& source, const View& target) {
+    const Side from = side_of(source, queue);
+    const Side to = side_of(target, queue);
+    // The queue may be waiting for an event that guards the other device's view.
+    if (!from.is_host() && !to.is_host()) state_of(queue, "copy").finish();
+
+    if (!may_overlap(source, target)) {
+        if (from.is_host() && is_contiguous(source.layout)) return from_host(source, to);
+        if (to.is_host() && is_contiguous(target.layout)) return to_host(from, target);
+        backend::PeerAccess* peers = to.device().abilities().peer_access;
+        if (peers != nullptr && from.device().info().backend == to.device().info().backend &&
+            source.buffer.kind() == MemoryKind::device && target.buffer.kind() == MemoryKind::device) {
+            return from_peer(from, to, *peers);
+        }
+    }
+    if (from.is_host()) state_of(queue, "copy").finish();
+    const View between = host_scratch_like(source);
+    to_host(from, between);
+    from_host(between, to);
+}
+
+}  // namespace lamina::detail

@@ -1,0 +1,35 @@
+find_package(hwy 1.0.3 CONFIG QUIET)
+if(NOT hwy_FOUND)
+    message(FATAL_ERROR "Expressions on the host need Highway 1.0.3 or later. Install libhwy-dev.")
+endif()
+
+lamina_embed(device/assign.cl expression_assign)
+lamina_embed(device/reduce_on_cpu.cl expression_reduce_on_cpu)
+lamina_embed(device/reduce_on_gpu.cl expression_reduce_on_gpu)
+lamina_embed(device/tile.cl expression_tile)
+lamina_embed(patches/patches.cl patch_kernels)
+
+lamina_component(expressions
+    SOURCES evaluation.cpp staging.cpp tiling.cpp ir/tree.cpp
+            ir/formulas.cpp ir/lowering.cpp ir/program.cpp ir/value.cpp
+            host/routines.cpp host/run.cpp host/schedule.cpp host/worker.cpp
+            device/launch.cpp device/source.cpp
+            patches/host.cpp patches/index.cpp patches/kernel.cpp patches/patches.cpp
+    LIBRARIES hwy::hwy)
+
+find_package(xbyak CONFIG QUIET)
+if(xbyak_FOUND AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    target_sources(lamina_expressions PRIVATE host/machine_code_avx2.cpp)
+    target_link_libraries(lamina_expressions PRIVATE xbyak::xbyak)
+else()
+    message(STATUS "lamina: plain arithmetic on the host is fastest on x86-64 with Xbyak, from libxbyak-dev.")
+    target_sources(lamina_expressions PRIVATE host/machine_code_none.cpp)
+endif()
+
+# A square root that may set errno, or a choice between values that may trap, is not vectorised.
+target_compile_options(lamina_expressions PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math)
+# Some of the loops call the C library, and Clang would warn that they stay scalar.
+target_compile_options(lamina_expressions PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+# Highway includes this once for each instruction set, so it cannot be joined with others.
+set_source_files_properties(host/routines.cpp TARGET_DIRECTORY lamina_expressions
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

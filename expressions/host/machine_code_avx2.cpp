@@ -1,0 +1,309 @@
+// Generates the loop of a plain formula for x86-64 with AVX2. Such a loop waits for memory, so wider vectors would
+// gain nothing.
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include <xbyak/xbyak_util.h>
+
+#include "core/support/environment.hpp"
+#include "expressions/host/machine_code.hpp"
+
+namespace lamina::detail::expressions {
+namespace {
+
+using Xbyak::Reg64;
+using Xbyak::Ymm;
+
+constexpr int vector_bytes = 32;
+constexpr int value_registers = 14;  // the other two are for temporaries
+constexpr int pointer_registers = 9;
+constexpr std::size_t most_instructions = 256;
+constexpr std::size_t bytes_for_an_instruction = 256;
+// Strided operands go one element at a time, which beats gathering them into vectors only for a short formula.
+constexpr std::size_t most_strided_steps = 12;
+
+// Thrown for a formula that turns out to be beyond this generator.
+struct Declined {};
+
+bool has_only_known_steps(const Pass& pass) {
+    for (std::size_t operand = 0; operand < pass.tiling.shifts.size(); ++operand) {
+        if (!known_step(pass, operand)) return false;
+    }
+    return true;
+}
+
+// Code that is writable while it is made, and then only executable.
+class Code : public Xbyak::CodeGenerator {
+public:
+    explicit Code(const Program& program)
+        : CodeGenerator((program.instructions.size() + 8) * bytes_for_an_instruction, Xbyak::DontSetProtectRWE) {}
+};
+
+// The instruction for the formula's precision: LAMINA_PACKED(vadd, ...) is vaddps or vaddpd.
+#define LAMINA_PACKED(name, ...) (is_single_ ? code_.name##ps(__VA_ARGS__) : code_.name##pd(__VA_ARGS__))
+
+class LoopWriter {
+public:
+    LoopWriter(Code& code, const Pass& pass, const Schedule& schedule)
+        : code_(code), pass_(pass), program_(pass.program), schedule_(schedule) {}
+
+    void write() {
+        Xbyak::Label next_row;
+        code_.L(next_row);
+        write_row_invariants();
+        int moving = 0;
+        for (std::size_t operand = 0; operand < pointers_.size(); ++operand) {
+            if (!moves(operand)) continue;
+            if (moving == pointer_registers) throw Declined{};
+            pointers_[operand] = frame_.t[++moving];
+            code_.mov(pointers_[operand], cursor(operand, offsetof(Cursor, row)));
+        }
+        code_.mov(remaining_, columns_);
+        if (has_only_known_steps(pass_)) write_loop(vector_bytes / part_size_);
+        write_loop(1);
+        for (std::size_t operand = 0; operand < pointers_.size(); ++operand) {
+            code_.mov(remaining_, cursor(operand, offsetof(Cursor, y_stride)));
+            code_.add(cursor(operand, offsetof(Cursor, row)), remaining_);
+        }
+        code_.dec(rows_);
+        code_.jnz(next_row, Code::T_NEAR);
+        code_.vzeroupper();
+        frame_.close();
+    }
+
+private:
+    // Splitting complex numbers within each half of a vector leaves its 8-byte quarters in this order, so real
+    // operands beside them are put in it too. Doing so twice undoes it.
+    static constexpr std::uint8_t middle_quarters_swapped = 0b11'01'10'00;
+    static constexpr std::uint8_t quarters_reversed = 0b00'01'10'11;
+    static constexpr std::uint8_t pairs_swapped = 0b10'11'00'01;
+
+    int value_count() const { return static_cast<int>(program_.instructions.size()); }
+    bool varies(int value) const { return schedule_.homes[value].varies; }
+    bool moves(std::size_t operand) const { return pass_.tiling.x.strides[operand] != 0; }
+    Xbyak::Address home(int value) const { return code_.ptr[homes_ + schedule_.homes[value].offset]; }
+    Xbyak::Address cursor(std::size_t operand, std::size_t member) const {
+        return code_.qword[cursors_ + operand * sizeof(Cursor) + member];
+    }
+
+    void write_row_invariants() {
+        for (int value = 0; value < value_count(); ++value) {
+            const Instruction& instruction = program_.instructions[value];
+            if (varies(value)) continue;
+            if (instruction.kind == Instruction::Kind::primitive) {
+                write_arithmetic(instruction);
+            } else if (instruction.kind == Instruction::Kind::load) {
+                code_.mov(remaining_, cursor(instruction.input + 1, offsetof(Cursor, row)));
+                const Xbyak::Address part = code_.ptr[remaining_ + instruction.part * part_size_];
+                is_single_ ? code_.vbroadcastss(result_, part) : code_.vbroadcastsd(result_, part);
+            } else {
+                continue;
+            }
+            code_.vmovups(home(value), result_);
+        }
+    }
+
+    // Goes on while `width` elements remain.
+    void write_loop(int width) {
+        Xbyak::Label again;
+        Xbyak::Label done;
+        code_.cmp(remaining_, width);
+        code_.jl(done, Code::T_NEAR);
+        code_.L(again);
+        for (int value = 0; value < value_count(); ++value) {
+            const Instruction& instruction = program_.instructions[value];
+            if (!varies(value)) continue;
+            instruction.kind == Instruction::Kind::load ? write_load(instruction, width)
+                                                        : write_arithmetic(instruction);
+            code_.vmovaps(Ymm(schedule_.homes[value].strip), result_);
+        }
+        write_store(width);
+        for (std::size_t operand = 0; operand < pointers_.size(); ++operand) {
+            if (!moves(operand)) continue;
+            if (const auto step = known_step(pass_, operand)) {
+                code_.add(pointers_[operand], *step * width * static_cast<int>(size_of(operand_type(pass_, operand))));
+            } else {
+                code_.add(pointers_[operand], cursor(operand, offsetof(Cursor, x_stride)));
+            }
+        }
+        code_.sub(remaining_, width);
+        code_.cmp(remaining_, width);
+        code_.jge(again, Code::T_NEAR);
+        code_.L(done);
+    }
+
+    // The register that holds a value. One that is the same along the row is first brought into `temporary`.
+    Ymm in_register(int value, const Ymm& temporary) {
+        if (varies(value)) return Ymm(schedule_.homes[value].strip);
+        code_.vmovups(temporary, home(value));
+        return temporary;
+    }
+
+    // Into result_, as write_arithmetic does.
+    void write_load(const Instruction& load, int width) {
+        const std::size_t operand = load.input + 1;
+        if (width == 1) {
+            const Xbyak::Address part = code_.ptr[pointers_[operand] + load.part * part_size_];
+            return is_single_ ? code_.vmovss(Xbyak::Xmm(result_.getIdx()), part)
+                              : code_.vmovsd(Xbyak::Xmm(result_.getIdx()), part);
+        }
+        const NumberType type = program_.inputs[load.input];
+        const bool is_reversed = known_step(pass_, operand) == -1;
+        const Xbyak::RegExp lowest = pointers_[operand] - (is_reversed ? (width - 1) * size_of(type) : 0);
+        code_.vmovups(result_, code_.ptr[lowest]);
+        if (traits_of(type).parts == 2) {
+            const Xbyak::Address rest = code_.ptr[lowest + vector_bytes];
+            if (is_single_) code_.vshufps(result_, result_, rest, load.part == 0 ? 0b10'00'10'00 : 0b11'01'11'01);
+            if (!is_single_) code_.vshufpd(result_, result_, rest, load.part == 0 ? 0b0000 : 0b1111);
+        } else if (has_complex_) {
+            code_.vpermpd(result_, result_, middle_quarters_swapped);
+        }
+        if (is_reversed) code_.vpermpd(result_, result_, quarters_reversed);
+        if (is_reversed && is_single_) code_.vpermilps(result_, result_, pairs_swapped);
+    }
+
+    void write_store(int width) {
+        const Reg64& target = pointers_[0];
+        if (width == 1) {
+            for (std::size_t part = 0; part < program_.results.size(); ++part) {
+                const Xbyak::Xmm value(in_register(program_.results[part], spare_).getIdx());
+                const Xbyak::Address place = code_.ptr[target + part * part_size_];
+                is_single_ ? code_.vmovss(place, value) : code_.vmovsd(place, value);
+            }
+        } else if (program_.results.size() == 2) {
+            for (const int half : {0, 1}) {
+                const Ymm real = in_register(program_.results[0], result_);
+                const Ymm imaginary = in_register(program_.results[1], spare_);
+                half == 0 ? LAMINA_PACKED(vunpckl, result_, real, imaginary)
+                          : LAMINA_PACKED(vunpckh, result_, real, imaginary);
+                code_.vmovups(code_.ptr[target + half * vector_bytes], result_);
+            }
+        } else {
+            const Ymm value = in_register(program_.results[0], result_);
+            if (has_complex_) code_.vpermpd(result_, value, middle_quarters_swapped);
+            code_.vmovups(code_.ptr[target], has_complex_ ? result_ : value);
+        }
+    }
+
+    // Calls `write` with a value as the operand that may be in memory.
+    template <class Write>
+    void with_operand(int value, const Write& write) {
+        varies(value) ? write(Ymm(schedule_.homes[value].strip)) : write(home(value));
+    }
+
+    void write_sign_bits() {
+        code_.vpcmpeqd(spare_, spare_, spare_);
+        is_single_ ? code_.vpslld(spare_, spare_, 31) : code_.vpsllq(spare_, spare_, 63);
+    }
+
+    // Leaves the value in result_.
+    void write_arithmetic(const Instruction& instruction) {
+        using enum Primitive;
+        const auto& arguments = instruction.arguments;
+        if (instruction.arity == 3) code_.vmovaps(result_, in_register(arguments[2], result_));
+        if (instruction.arity == 4) {
+            const Ymm third = in_register(arguments[2], result_);
+            with_operand(arguments[3],
+                         [&](const Xbyak::Operand& fourth) { LAMINA_PACKED(vmul, result_, third, fourth); });
+        }
+        if (instruction.primitive == negate || instruction.primitive == magnitude) write_sign_bits();
+        const Ymm first = instruction.arity == 1 ? spare_ : in_register(arguments[0], spare_);
+        with_operand(arguments[instruction.arity == 1 ? 0 : 1], [&](const Xbyak::Operand& last) {
+            // clang-format off
+            switch (instruction.primitive) {
+                case add:               return LAMINA_PACKED(vadd, result_, first, last);
+                case subtract:          return LAMINA_PACKED(vsub, result_, first, last);
+                case multiply:          return LAMINA_PACKED(vmul, result_, first, last);
+                case divide:            return LAMINA_PACKED(vdiv, result_, first, last);
+                case negate:            return LAMINA_PACKED(vxor, result_, first, last);
+                case magnitude:         return LAMINA_PACKED(vandn, result_, first, last);
+                case sqrt:              return LAMINA_PACKED(vsqrt, result_, last);
+                case multiply_add:
+                case add_products:      return LAMINA_PACKED(vfmadd231, result_, first, last);
+                case multiply_subtract:
+                case subtract_products: return LAMINA_PACKED(vfmsub231, result_, first, last);
+                case subtract_product:  return LAMINA_PACKED(vfnmadd231, result_, first, last);
+                default:                throw Declined{};
+            }
+            // clang-format on
+        });
+    }
+
+    Code& code_;
+    const Pass& pass_;
+    const Program& program_;
+    const Schedule& schedule_;
+    int part_size_ = static_cast<int>(traits_of(program_.result_type).part_size);
+    bool is_single_ = part_size_ == sizeof(float);
+    bool has_complex_ =
+        program_.results.size() == 2 || std::any_of(program_.inputs.begin(), program_.inputs.end(),
+                                                    [](NumberType type) { return traits_of(type).parts == 2; });
+    Xbyak::util::StackFrame frame_{&code_, 4, 1 + pointer_registers, 0, false};
+    Reg64 cursors_ = frame_.p[0];
+    Reg64 homes_ = frame_.p[1];
+    Reg64 columns_ = frame_.p[2];
+    Reg64 rows_ = frame_.p[3];
+    Reg64 remaining_ = frame_.t[0];
+    std::vector<Reg64> pointers_ = std::vector<Reg64>(program_.inputs.size() + 1);
+    Ymm result_{value_registers};
+    Ymm spare_{value_registers + 1};
+};
+
+#undef LAMINA_PACKED
+
+bool may_generate() {
+    using Xbyak::util::Cpu;
+    static const bool may = [] {
+        const Cpu cpu;
+        return environment("LAMINA_JIT") != "off" && cpu.has(Cpu::tAVX2) && cpu.has(Cpu::tFMA);
+    }();
+    return may;
+}
+
+bool is_candidate(const Pass& pass, const Schedule& schedule) {
+    const auto& instructions = pass.program.instructions;
+    const Lane lane = traits_of(pass.program.result_type).lane;
+    return !pass.reduction && pass.tiling.x.length > 1 && is_floating(lane) &&
+           instructions.size() <= most_instructions && schedule.strips <= value_registers &&
+           std::all_of(instructions.begin(), instructions.end(),
+                       [&](const Instruction& step) { return step.lane == lane; }) &&
+           (has_only_known_steps(pass) || schedule.each_block.size() <= most_strided_steps);
+}
+
+std::unique_ptr<Code> generate(const Pass& pass, const Schedule& schedule) {
+    try {
+        auto code = std::make_unique<Code>(pass.program);
+        LoopWriter(*code, pass, schedule).write();
+        code->setProtectModeRE();
+        return code;
+    } catch (const Declined&) {
+        return nullptr;
+    } catch (const Xbyak::Error&) {
+        return nullptr;  // such as a system that forbids making memory executable
+    }
+}
+
+}  // namespace
+
+TileLoop machine_code_for(const Pass& pass, const Schedule& schedule) {
+    if (!may_generate() || !is_candidate(pass, schedule)) return nullptr;
+    std::string key = fingerprint(pass.program);
+    for (std::size_t operand = 0; operand < pass.tiling.shifts.size(); ++operand) {
+        key += static_cast<char>(known_step(pass, operand).value_or('?'));
+    }
+
+    struct Generated {
+        std::mutex mutex;
+        std::map<std::string, std::unique_ptr<Code>> loops;
+    };
+    static Generated& generated = *new Generated;  // never destroyed, so that static destructors may still call assign
+    const std::lock_guard lock(generated.mutex);
+    const auto [entry, is_new] = generated.loops.try_emplace(std::move(key));
+    if (is_new) entry->second = generate(pass, schedule);
+    return entry->second ? entry->second->getCode<TileLoop>() : nullptr;
+}
+
+}  // namespace lamina::detail::expressions

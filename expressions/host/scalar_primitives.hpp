@@ -1,0 +1,44 @@
+// The primitives as C++ functions of one element.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <type_traits>
+
+#include "expressions/ir/primitives.hpp"
+
+namespace lamina::detail::expressions::scalar_primitives {
+
+using lamina_i32 = std::int32_t;
+using lamina_i64 = std::int64_t;
+using lamina_u64 = std::uint64_t;
+using std::atan2, std::copysign, std::cos, std::cosh, std::exp, std::fabs, std::hypot, std::log, std::pow, std::rint;
+using std::sin, std::sinh, std::sqrt;
+
+// The sets of lanes that the table names.
+namespace lanes {
+template <class T>
+inline constexpr bool all = true;
+template <class T>
+inline constexpr bool floating = std::is_floating_point_v<T>;
+template <class T>
+inline constexpr bool integer = std::is_integral_v<T>;
+}  // namespace lanes
+
+template <Primitive primitive, class T>
+struct Formula;
+
+// NOLINTBEGIN(bugprone-macro-parentheses,misc-redundant-expression): `a != a` finds NaN in every language
+#define LAMINA_FORMULA(name, lane_set, Result, parameters, formula)                                                 \
+    template <class T>                                                                                              \
+    struct Formula<Primitive::name, T> {                                                                            \
+        using W =                                                                                                   \
+            typename std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>, std::type_identity<T>>::type; \
+        static constexpr bool exists = lanes::lane_set<T>;                                                          \
+        [[gnu::always_inline]] static Result of parameters { return formula; }                                      \
+    };
+LAMINA_PRIMITIVES(LAMINA_FORMULA)
+#undef LAMINA_FORMULA
+// NOLINTEND(bugprone-macro-parentheses,misc-redundant-expression)
+
+}  // namespace lamina::detail::expressions::scalar_primitives

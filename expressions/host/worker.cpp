@@ -1,0 +1,148 @@
+// Running a schedule over tiles, row by row and block by block.
+#include "expressions/host/worker.hpp"
+
+#include <algorithm>
+
+namespace lamina::detail::expressions {
+namespace {
+
+constexpr Index accumulator_bytes = max_accumulators * sizeof(double);
+// In a reduction down the columns, whose reads jump from row to row, several streams hide more of the wait than one.
+constexpr Index rows_read_together = 8;
+
+void repeat(const Word& word, std::byte* target, Index count) {
+    std::visit([&]<class T>(T value) { std::fill_n(reinterpret_cast<T*>(target), count, value); }, word);
+}
+
+}  // namespace
+
+Worker::Worker(const Pass& pass, const Schedule& schedule, TileLoop loop)
+    : pass_(pass),
+      schedule_(schedule),
+      loop_(loop),
+      store_(routines().stores[static_cast<std::size_t>(pass.program.result_type)]) {
+    const std::size_t values = schedule.homes.size();
+    const std::size_t operands = pass.tiling.shifts.size();
+    const std::size_t strips_at = schedule.bytes + (pass.reduction ? 2 * accumulator_bytes : 0);
+    const std::size_t cursors_at = strips_at + values * sizeof(Strip);
+    lines_ = std::make_unique_for_overwrite<CacheLine[]>(
+        divide_up(cursors_at + operands * sizeof(Cursor), sizeof(CacheLine)));
+    memory_ = reinterpret_cast<std::byte*>(lines_.get());
+    strips_ = {reinterpret_cast<Strip*>(memory_ + strips_at), values};
+    cursors_ = {reinterpret_cast<Cursor*>(memory_ + cursors_at), operands};
+
+    for (int value = 0; value < std::ssize(strips_); ++value) {
+        strips_[value] = {home(value), schedule.homes[value].varies ? -1 : group_length - 1};
+    }
+    for (std::size_t operand = 0; operand < operands; ++operand) {
+        cursors_[operand] = {nullptr, pass.tiling.x.strides[operand], pass.tiling.y.strides[operand]};
+    }
+    for (const Schedule::Constant& constant : schedule.constants)
+        repeat(constant.word, home(constant.value), group_length);
+    evaluate(schedule.once, 0, 0, 1);
+}
+
+void Worker::run(std::span<std::byte* const> starts, Index first_tile, Index end_tile) {
+    for (Index tile = first_tile; tile < end_tile; ++tile) {
+        const Tile size = locate(starts, tile);
+        if (loop_ != nullptr) {
+            loop_(cursors_.data(), memory_, size.columns, size.rows);
+        } else if (pass_.reduction) {
+            reduce(size, *pass_.reduction);
+        } else {
+            assign(size);
+        }
+    }
+}
+
+Worker::Tile Worker::locate(std::span<std::byte* const> starts, Index tile) {
+    const Tiling& tiling = pass_.tiling;
+    for (std::size_t operand = 0; operand < cursors_.size(); ++operand) cursors_[operand].row = starts[operand];
+    // Moves the corners to the tile's place along one axis, and gives the tile's length there.
+    const auto advance = [&](const Axis& axis, Index span, bool is_reduced) {
+        if (axis.length <= span) return axis.length;
+        const Index tiles = divide_up(axis.length, span);
+        const Index place = tile % tiles;
+        tile /= tiles;
+        for (std::size_t operand = 0; operand < cursors_.size(); ++operand) {
+            cursors_[operand].row += place * (operand == 0 && is_reduced ? 1 : span) * axis.strides[operand];
+        }
+        return std::min(span, axis.length - place * span);
+    };
+    const Index columns = advance(tiling.x, tiling.x_span, tiling.reduces_x);
+    const Index rows = advance(tiling.y, tiling.y_span, pass_.reduction.has_value());
+    for (const Axis& axis : tiling.outer) advance(axis, 1, false);
+    return {columns, rows};
+}
+
+std::byte* Worker::address(std::size_t operand, Index x, Index y) const {
+    const Cursor& cursor = cursors_[operand];
+    return cursor.row + (x * cursor.x_stride + y * cursor.y_stride);
+}
+
+void Worker::evaluate(std::span<const Step> steps, Index x, Index y, Index count) {
+    const Index padded = round_up(count, group_length);
+    for (const Step& step : steps) {
+        if (step.arithmetic != nullptr) {
+            step.arithmetic(strips_.data(), step.wiring, padded);
+            continue;
+        }
+        std::byte* source = address(step.operand, x, y) + step.part_offset;
+        Strip& strip = strips_[step.wiring.result];
+        if (step.may_borrow && padded == count) {
+            strip.data = source;
+        } else {
+            strip.data = home(step.wiring.result);
+            step.load(source, pass_.tiling.x.strides[step.operand], &strip, count);
+        }
+    }
+}
+
+void Worker::assign(Tile tile) {
+    const int first = schedule_.results.front();
+    const int last = schedule_.results.back();
+    for (Index y = 0; y < tile.rows; ++y) {
+        evaluate(schedule_.each_row, 0, y, 1);
+        for (Index x = 0; x < tile.columns; x += block_length) {
+            const Index count = std::min(block_length, tile.columns - x);
+            std::byte* target = address(0, x, y);
+            const bool writes_directly = schedule_.last_step_may_write && count % group_length == 0;
+            strips_[first].data = writes_directly ? target : home(first);
+            evaluate(schedule_.each_block, x, y, count);
+            if (writes_directly) continue;
+            const std::array parts{strips_[first], strips_[last]};
+            store_(target, pass_.tiling.x.strides[0], parts.data(), count);
+        }
+    }
+}
+
+void Worker::reduce(Tile tile, Reduction reduction) {
+    const Tiling& tiling = pass_.tiling;
+    const NumberTraits& traits = traits_of(pass_.program.result_type);
+    const Reducer& reducer =
+        routines().reducers[static_cast<std::size_t>(reduction)][static_cast<std::size_t>(traits.lane)];
+    const std::array both{Strip{memory_ + schedule_.bytes}, Strip{memory_ + schedule_.bytes + accumulator_bytes}};
+    const auto accumulators = std::span(both).first(traits.parts);
+
+    for (const Strip& part : accumulators) repeat(identity_of(reduction, traits.lane), part.data, tiling.x_lanes);
+    const Index band = tiling.reduces_x ? 1 : rows_read_together;
+    for (Index top = 0; top < tile.rows; top += band) {
+        for (Index x = 0; x < tile.columns; x += block_length) {
+            const Index count = std::min(block_length, tile.columns - x);
+            for (Index y = top; y < std::min(top + band, tile.rows); ++y) {
+                if (x == 0 || band > 1) evaluate(schedule_.each_row, 0, y, 1);
+                evaluate(schedule_.each_block, x, y, count);
+                for (int part = 0; part < traits.parts; ++part) {
+                    reducer.accumulate(accumulators[part].data + (x & (tiling.x_lanes - 1)) * traits.part_size,
+                                       strips_[schedule_.results[part]].data, count);
+                }
+            }
+        }
+    }
+    if (tiling.reduces_x) {
+        for (const Strip& part : accumulators) reducer.fold(part.data, tiling.x_lanes);
+    }
+    store_(cursors_[0].row, tiling.x.strides[0], accumulators.data(), tiling.reduces_x ? 1 : tile.columns);
+}
+
+}  // namespace lamina::detail::expressions

@@ -1,0 +1,47 @@
+// One thread's share of a pass on the host.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "expressions/host/machine_code.hpp"
+
+namespace lamina::detail::expressions {
+
+// Takes all its memory when it is made, so that running cannot fail.
+class Worker {
+public:
+    // `loop` may be null.
+    Worker(const Pass& pass, const Schedule& schedule, TileLoop loop);
+
+    // `starts` holds the address at which each operand's first tile starts.
+    void run(std::span<std::byte* const> starts, Index first_tile, Index end_tile);
+
+private:
+    struct Tile {
+        Index columns;
+        Index rows;
+    };
+    struct alignas(64) CacheLine {
+        std::array<std::byte, 64> bytes;
+    };
+
+    Tile locate(std::span<std::byte* const> starts, Index tile);
+    void assign(Tile tile);
+    void reduce(Tile tile, Reduction reduction);
+    void evaluate(std::span<const Step> steps, Index x, Index y, Index count);
+    std::byte* address(std::size_t operand, Index x, Index y) const;
+    std::byte* home(int value) const { return memory_ + schedule_.homes[value].offset; }
+
+    const Pass& pass_;
+    const Schedule& schedule_;
+    TileLoop loop_;
+    Store store_;
+    // All that a worker writes is in cache lines of its own, which no other thread's data shares.
+    std::unique_ptr<CacheLine[]> lines_;
+    std::byte* memory_;          // the homes of the values, and then the accumulators
+    std::span<Strip> strips_;    // for each value
+    std::span<Cursor> cursors_;  // for each operand, at the corner of the tile
+};
+
+}  // namespace lamina::detail::expressions

@@ -1,0 +1,66 @@
+// An expression as a straight list of steps on real and whole numbers: what the host and the devices both run.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "expressions/ir/numbers.hpp"
+#include "expressions/ir/primitives.hpp"
+
+namespace lamina::detail::expressions {
+
+// Makes one value, which later instructions name by its position.
+struct Instruction {
+    enum class Kind : std::uint8_t {
+        load,       // a part of an element of an input
+        scalar,     // the user's number, which a kernel takes as an argument
+        literal,    // a number that belongs to a formula, and so to the kernel's source
+        primitive,  // a function of earlier values
+    };
+    static constexpr std::size_t max_arguments = 4;
+
+    Kind kind = Kind::primitive;
+    Lane lane = Lane::i32;
+    Primitive primitive = Primitive::add;
+    int input = 0;
+    int part = 0;
+    Word word = {};
+    std::size_t arity = 0;
+    std::array<int, max_arguments> arguments = {};
+};
+
+struct Program {
+    std::vector<NumberType> inputs;
+    std::vector<Instruction> instructions;
+    NumberType result_type = NumberType::f32;
+    std::vector<int> results;  // one for each part, in the lane of result_type
+
+    // The T of a primitive, which is the lane of its first argument.
+    Lane working_lane(const Instruction& instruction) const { return instructions[instruction.arguments[0]].lane; }
+    bool uses(Lane lane) const;
+};
+
+// Without the instructions that no result needs.
+Program pruned(Program program);
+
+// For each instruction, whether it depends on one of the inputs that are marked.
+std::vector<bool> dependents(const Program& program, const std::vector<bool>& marked_inputs);
+
+// Equal for two programs only if they differ in nothing but the values of their scalars.
+std::string fingerprint(const Program& program);
+
+template <class... Value>
+void append_bytes(std::string& key, const Value&... values) {
+    (key.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
+}
+
+// What a reduction does to two values, and the value that it starts from.
+Primitive combiner_of(Reduction reduction);
+Word identity_of(Reduction reduction, Lane lane);
+
+constexpr Primitive conversion_to(Lane lane) {
+    return static_cast<Primitive>(static_cast<int>(Primitive::to_i32) + static_cast<int>(lane));
+}
+
+}  // namespace lamina::detail::expressions

@@ -1,0 +1,6 @@
+lamina_component(fft_engines SOURCES engines.cpp)
+add_subdirectory(cpu)
+add_subdirectory(vkfft)
+if(LAMINA_WITH_CUDA)
+    add_subdirectory(cufft)
+endif()

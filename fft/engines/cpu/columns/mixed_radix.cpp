@@ -1,0 +1,128 @@
+// Cooley and Tukey's algorithm on the columns of a panel: decimation in time, depth first.
+#include <numeric>
+
+#include "fft/engines/cpu/columns/column_transform.hpp"
+#include "fft/engines/cpu/roots.hpp"
+
+namespace lamina::detail::cpu {
+namespace {
+
+template <class Real>
+std::vector<Real> odd_radix_matrix(Index radix) {
+    const Roots<Real> roots(radix, fft::Direction::inverse);
+    std::vector<Real> matrix;
+    for (Index block = 1; block <= radix / 2; block += odd_radix_block) {
+        for (Index input = 1; input <= radix / 2; ++input) {
+            for (Index output = block; output < block + odd_radix_block; ++output) {
+                const auto root = roots[input * output % radix];
+                matrix.push_back(static_cast<Real>(root.real()));
+                matrix.push_back(static_cast<Real>(root.imag()));
+            }
+        }
+    }
+    return matrix;
+}
+
+// Whether one of the `radix` sub-transforms, lying in every `radix`th row, fits the ways of the first cache.
+template <class Real>
+bool parts_can_interleave(const ColumnShape& shape, Index radix) {
+    constexpr Index ways = 8;
+    constexpr Index way_bytes = 4 * kibibyte;
+    return shape.length / radix * std::gcd(radix * shape.pitch * Index{sizeof(Real)}, way_bytes) <= ways * way_bytes;
+}
+
+// Each level but the first has a buffer, which its `radix` sub-transforms fill and its own pass empties. So the first
+// pass reads the source and the last one writes the target, both in natural order, and the buffers of the low levels
+// are small and stay in the nearest cache. A source that may be spent serves as the last level's.
+template <class Real>
+class MixedRadix final : public ColumnTransform<Real> {
+public:
+    MixedRadix(const ColumnShape& shape, const std::vector<Index>& pass_radices)
+        : pitch_(shape.pitch), levels_(pass_radices.size()) {
+        const Roots<Real> roots(shape.length, shape.direction);
+        Index part_length = 1;
+        for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
+            Level& level = levels_[depth];
+            const Index radix = pass_radices[depth];
+            const bool is_last = depth + 1 == levels_.size();
+            const auto scale = static_cast<Precise<Real>>(is_last ? shape.scale : 1);
+            if (depth > 0 || scale != 1) {
+                const Index step = shape.length / (part_length * radix);
+                level.twiddles.reserve(part_length * radix);
+                for (Index butterfly = 0; butterfly < part_length; ++butterfly) {
+                    for (Index point = 0; point < radix; ++point) {
+                        level.twiddles.emplace_back(roots[butterfly * point * step] * scale);
+                    }
+                }
+            }
+            if (!has_own_kernel(radix)) level.matrix = odd_radix_matrix<Real>(radix);
+            level.kernel = pass_kernel<Real>(radix, !level.twiddles.empty());
+            level.pass = {radix, depth == 0 && !is_last ? pass_radices[1] : part_length, sign_of<Real>(shape.direction),
+                          level.twiddles.data(), level.matrix.data()};
+            level.is_in_source = is_last && shape.may_spend_source && parts_can_interleave<Real>(shape, radix);
+            if (depth > 0 && !level.is_in_source) {
+                level.buffer_offset = scratch_reals_;
+                level.part_stride = skewed<Real>(part_length * pitch_);
+                scratch_reals_ += radix * level.part_stride;
+            }
+            part_length *= radix;
+        }
+    }
+
+    Index scratch_reals() const override { return scratch_reals_; }
+
+    void run(Panel<const Real> source, Panel<Real> target, Stores stores, Real* scratch,
+             PanelWork work) const override {
+        if (levels_.size() > 1) return run_level(levels_.size() - 1, source, target, stores, scratch, work);
+        const Level& only = levels_.front();
+        only.kernel(only.pass, {source.data, 0, source.pitch}, {target.data, 0, target.pitch}, stores, work);
+    }
+
+private:
+    struct Level {
+        PassKernel<Real> kernel = nullptr;
+        Pass<Real> pass{};
+        std::vector<Factor<Real>> twiddles;
+        std::vector<Real> matrix;
+        bool is_in_source = false;
+        Index buffer_offset = 0;
+        Index part_stride = 0;  // between the sub-transforms in the buffer
+    };
+
+    void run_level(std::size_t depth, Panel<const Real> source, Panel<Real> target, Stores stores, Real* scratch,
+                   PanelWork work) const {
+        const Level& level = levels_[depth];
+        const Index radix = level.pass.radix;
+        const Butterflies<Real> parts =
+            level.is_in_source ? Butterflies<Real>{const_cast<Real*>(source.data), source.pitch, radix * source.pitch}
+                               : Butterflies<Real>{scratch + level.buffer_offset, level.part_stride, pitch_};
+        if (depth == 1) {
+            const Level& first = levels_.front();
+            first.kernel(first.pass, {source.data, source.pitch, radix * source.pitch}, parts, Stores::cached, work);
+        } else {
+            for (Index part = 0; part < radix; ++part) {
+                run_level(depth - 1, source.rows(part, radix),
+                          {parts.data + part * parts.butterfly_stride, parts.point_stride}, Stores::cached, scratch,
+                          work);
+            }
+        }
+        level.kernel(level.pass, {parts.data, parts.point_stride, parts.butterfly_stride},
+                     {target.data, target.pitch, level.pass.butterflies * target.pitch}, stores, work);
+    }
+
+    Index pitch_;
+    std::vector<Level> levels_;
+    Index scratch_reals_ = 0;
+};
+
+}  // namespace
+
+template <class Real>
+ColumnTransformPointer<Real> mixed_radix_columns(const ColumnShape& shape, const std::vector<Index>& pass_radices) {
+    return std::make_unique<MixedRadix<Real>>(shape, pass_radices);
+}
+
+template ColumnTransformPointer<float> mixed_radix_columns(const ColumnShape&, const std::vector<Index>&);
+template ColumnTransformPointer<double> mixed_radix_columns(const ColumnShape&, const std::vector<Index>&);
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,100 @@
+// Real transforms of the columns of a panel. Lines never share a lane, so a NaN or a huge value stays in its own line.
+#include <algorithm>
+
+#include "fft/engines/cpu/columns/column_transform.hpp"
+#include "fft/engines/cpu/real_step.hpp"
+
+namespace lamina::detail::cpu {
+namespace {
+
+template <class Real>
+class EvenRealColumns final : public ColumnTransform<Real> {
+public:
+    EvenRealColumns(const ColumnShape& shape, CostModel& costs)
+        : half_(shape.length / 2),
+          lanes_(costs.lanes()),
+          is_forward_(shape.direction == fft::Direction::forward),
+          step_(shape.length, shape.direction, shape.scale),
+          complex_(complex_columns<Real>({half_, shape.direction, 1, shape.pitch}, costs)) {
+        for (Index point = 0; 2 * point <= half_; ++point) factors_.emplace_back(step_.factor(point));
+    }
+
+    Index scratch_reals() const override { return complex_->scratch_reals(); }
+
+    void run(Panel<const Real> source, Panel<Real> panel, Stores /*stores*/, Real* scratch,
+             PanelWork work) const override {
+        if (is_forward_) complex_->run(source, panel, Stores::cached, scratch, work);
+        for (Index line = 0; line < lanes_ * work.vectors; ++line) {
+            step_.ends(panel.data + 2 * line, panel.data + 2 * line, half_ * panel.pitch);
+        }
+        kernels_.unfold_panel(panel, half_, step_.sum_scale(), factors_.data(), work);
+        if (!is_forward_) complex_->run(panel, panel, Stores::cached, scratch, work);
+    }
+
+private:
+    Index half_;
+    Index lanes_;
+    bool is_forward_;
+    RealStep<Real> step_;
+    std::vector<Factor<Real>> factors_;
+    ColumnTransformPointer<Real> complex_;
+    PointKernels<Real> kernels_ = point_kernels<Real>();
+};
+
+// An odd length takes a complex transform of the whole length. The inverse is twice the real part of the transform of
+// the half spectrum, once its constant term is halved.
+template <class Real>
+class OddRealColumns final : public ColumnTransform<Real> {
+public:
+    OddRealColumns(const ColumnShape& shape, CostModel& costs)
+        : length_(shape.length),
+          lanes_(costs.lanes()),
+          is_forward_(shape.direction == fft::Direction::forward),
+          complex_(complex_columns<Real>(
+              {length_, shape.direction, is_forward_ ? shape.scale : 2 * shape.scale, shape.pitch}, costs)) {}
+
+    Index scratch_reals() const override { return complex_->scratch_reals(); }
+
+    void run(Panel<const Real> /*source*/, Panel<Real> panel, Stores /*stores*/, Real* scratch,
+             PanelWork work) const override {
+        if (is_forward_) {
+            kernels_.split_parts(panel, length_ / 2, work);
+        } else {
+            keep_real_parts(panel.data, Real{0.5}, work);
+            std::fill(panel.row(length_ / 2 + 1), panel.row(length_), Real{0});
+        }
+        complex_->run(panel, panel, Stores::cached, scratch, work);
+        if (is_forward_) {
+            keep_real_parts(panel.data, 1, work);
+        } else {
+            kernels_.join_parts(panel, length_ / 2, work);
+        }
+    }
+
+private:
+    void keep_real_parts(Real* row, Real scale, PanelWork work) const {
+        for (Index line = 0; line < lanes_ * work.vectors; ++line) {
+            row[2 * line] *= scale;
+            row[2 * line + 1] = 0;
+        }
+    }
+
+    Index length_;
+    Index lanes_;
+    bool is_forward_;
+    ColumnTransformPointer<Real> complex_;
+    PointKernels<Real> kernels_ = point_kernels<Real>();
+};
+
+}  // namespace
+
+template <class Real>
+ColumnTransformPointer<Real> real_columns(const ColumnShape& shape, CostModel& costs) {
+    if (shape.length % 2 == 0) return std::make_unique<EvenRealColumns<Real>>(shape, costs);
+    return std::make_unique<OddRealColumns<Real>>(shape, costs);
+}
+
+template ColumnTransformPointer<float> real_columns(const ColumnShape&, CostModel&);
+template ColumnTransformPointer<double> real_columns(const ColumnShape&, CostModel&);
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,99 @@
+// Spreads the loading of the next piece of work evenly over the arithmetic of the current one.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "fft/engines/cpu/machine.hpp"
+
+namespace lamina::detail::cpu {
+
+// Equally spaced runs of bytes.
+struct Region {
+    const void* start = nullptr;
+    Index run_bytes = 0;
+    Index runs = 0;
+    Index stride_bytes = 0;
+};
+
+// A hardware prefetcher stops when the loads stop, so left to it a transform would take the time of its memory traffic
+// plus that of its arithmetic. Kernels report their progress here instead, and memory stays busy during every pass.
+class Prefetcher {
+public:
+    // Sets what to fetch next, at the pace that would have finished in the work reported since the last call.
+    void aim(const Region& input, const Region& output) {
+        const Index work = countdown_given_ - countdown_;
+        const Index bursts = divide_up(std::max(input_.aim(input), output_.aim(output)), burst_lines);
+        interval_ = bursts > 0 ? std::max(work / bursts, burst_lines) : never;
+        countdown_ = countdown_given_ = 0;
+    }
+
+    // Reports that a kernel has processed this many vectors.
+    [[gnu::always_inline]] void advance(Index vectors) {
+        for (countdown_ -= vectors; countdown_ < 0; countdown_ += interval_) {
+            countdown_given_ += interval_;
+            input_.fetch();
+            output_.fetch();
+        }
+    }
+
+private:
+    static constexpr Index burst_lines = 8;
+    static constexpr Index never = std::numeric_limits<Index>::max() / 2;
+
+    // Addresses are integers here, since a hint may lie outside every object.
+    class Cursor {
+    public:
+        // Gives the number of cache lines.
+        Index aim(const Region& region) {
+            next_ = run_ = reinterpret_cast<std::intptr_t>(region.start);
+            stride_bytes_ = region.stride_bytes;
+            const bool is_aligned = (run_ | stride_bytes_) % cache_line_bytes == 0;
+            lines_left_ = run_lines_ = divide_up(region.run_bytes, cache_line_bytes) + (is_aligned ? 0 : 1);
+            runs_left_ = region.run_bytes > 0 ? region.runs : 0;
+            return runs_left_ * run_lines_;
+        }
+
+        [[gnu::always_inline]] void fetch() {
+            for (Index wanted = burst_lines; wanted > 0 && runs_left_ > 0;) {
+                const Index lines = std::min(wanted, lines_left_);
+                if (lines == burst_lines) {
+#pragma GCC unroll 8
+                    for (Index line = 0; line < burst_lines; ++line) hint(line);
+                } else {
+                    for (Index line = 0; line < lines; ++line) hint(line);
+                }
+                wanted -= lines;
+                next_ += lines * cache_line_bytes;
+                lines_left_ -= lines;
+                if (lines_left_ > 0) return;
+                --runs_left_;
+                next_ = run_ += stride_bytes_;
+                lines_left_ = run_lines_;
+            }
+        }
+
+    private:
+        [[gnu::always_inline]] void hint(Index line) const {
+            constexpr int second_level_cache = 2;
+            __builtin_prefetch(reinterpret_cast<const void*>(next_ + line * cache_line_bytes), 0, second_level_cache);
+        }
+
+        std::intptr_t run_ = 0;
+        std::intptr_t next_ = 0;
+        Index stride_bytes_ = 0;
+        Index run_lines_ = 0;
+        Index lines_left_ = 0;  // in this run
+        Index runs_left_ = 0;
+    };
+
+    Index countdown_ = never;  // in vectors, to the next burst
+    Index countdown_given_ = never;
+    Index interval_ = never;
+    Cursor input_;
+    Cursor output_;
+};
+
+}  // namespace lamina::detail::cpu

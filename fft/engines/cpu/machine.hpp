@@ -1,0 +1,60 @@
+// What a plan needs to know about the processor.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <lamina/dims.hpp>
+
+#include "core/support/arithmetic.hpp"
+#include "fft/planner/problem.hpp"
+
+namespace lamina::detail::cpu {
+
+inline constexpr Index cache_line_bytes = 64;
+inline constexpr Index kibibyte = 1024;
+inline constexpr Index mebibyte = 1024 * kibibyte;
+
+inline bool is_on_cache_line(const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address) % cache_line_bytes == 0;
+}
+
+// Rounds a stride in reals up to an odd number of cache lines. Rows that far apart spread over all the sets of a cache,
+// where a power of two would put them in the same few.
+template <class Real>
+constexpr Index skewed(Index stride) {
+    constexpr auto line = cache_line_bytes / Index{sizeof(Real)};
+    return (divide_up(stride, line) | 1) * line;
+}
+
+// Whether a kernel finishes each cache line of its output within one butterfly.
+enum class Writing { in_order, scattered };
+
+struct VectorUnit {
+    Index lanes;  // the complex numbers in a vector
+    Index bytes;
+    int registers;
+    int largest_radix;
+
+    // Whether streaming stores pay. A cache line that has been written in part holds one of the processor's few
+    // buffers, and if they run out it goes to memory twice.
+    bool can_stream(Writing writing) const {
+        return bytes == cache_line_bytes || (2 * bytes == cache_line_bytes && writing == Writing::in_order);
+    }
+};
+
+// The best instruction set that both the build and the processor have.
+VectorUnit vector_unit(Precision precision);
+
+// Every such set, best first, as Highway numbers them.
+std::vector<std::int64_t> available_targets();
+
+// The largest cache that a core has to itself.
+Index core_cache_bytes();
+
+// The nearest level of the memory hierarchy that can hold some data. Other programs use the shared cache too, so what
+// would fill much of it is in practice partly in memory.
+enum class Residence { core_cache, shared_cache, partly_memory, memory };
+Residence residence_of(Index bytes);
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,101 @@
+// Opens each row into a panel with one pass, and transforms that panel's columns straight into the output.
+#include "fft/engines/cpu/steps/opened_rows.hpp"
+
+#include "fft/engines/cpu/columns/column_transform.hpp"
+#include "fft/engines/cpu/roots.hpp"
+
+namespace lamina::detail::cpu {
+namespace {
+
+template <class Real>
+VectorTable<Real> opening_twiddles(const Task& task, Index radix, Index lanes) {
+    const Index length = task.axes.back().length;
+    const Index columns = length / radix;
+    const Roots<Real> roots(length, task.direction);
+    VectorTable<Real> table(2 * radix * round_up(columns, lanes));
+    Index position = 0;
+    for (Index next = 0; next < columns; next += lanes) {
+        const Index first = std::min(next, columns - lanes);
+        for (Index point = 0; point < radix; ++point, position += 2 * lanes) {
+            for (Index lane = 0; lane < lanes; ++lane) {
+                const Factor<Real> factor(roots[(first + lane) * point] * static_cast<Precise<Real>>(task.scale));
+                table.set(position + lane, std::complex(factor.real[0], factor.real[1]));
+                table.set(position + lanes + lane, std::complex(factor.imaginary[0], factor.imaginary[1]));
+            }
+        }
+    }
+    return table;
+}
+
+template <class Real>
+class OpenedRows final : public Step {
+public:
+    OpenedRows(const Task& task, Index radix, CostModel& costs)
+        : rows_(task.batch.empty() ? Loop{} : task.batch.front()),
+          pitch_(2 * radix),
+          vectors_(radix / costs.lanes()),
+          twiddles_(opening_twiddles<Real>(task, radix, costs.lanes())),
+          opening_{task.axes.back().length, sign_of<Real>(task.direction), 1, twiddles_.data()},
+          open_(opening_kernel<Real>(radix)),
+          closing_{opening_.length / radix, rows_.length, opening_.sign, nullptr, nullptr},
+          panels_reals_(skewed<Real>(rows_.length * 2 * opening_.length)) {
+        if (has_own_kernel(closing_.radix) && costs.column(closing_.radix).radices.size() == 1) {
+            close_ = pass_kernel<Real>(closing_.radix, false);
+        } else {
+            columns_ = complex_columns<Real>({closing_.radix, task.direction, 1, pitch_, true}, costs);
+        }
+        streams_ = task.prefers_streaming() && rows_.output_stride % cache_line_bytes == 0 &&
+                   costs.unit().can_stream(close_ && vectors_ == 1 ? Writing::in_order : Writing::scattered);
+    }
+
+    Needs needs(int /*workers*/) const override {
+        return {round_up((panels_reals_ + (columns_ ? columns_->scratch_reals() : 0)) * real_size, cache_line_bytes)};
+    }
+
+    void run(const std::byte* input, std::byte* output, Crew crew) const override {
+        const Panel<Real> panels{reinterpret_cast<Real*>(crew.scratch), 2 * opening_.length};
+        const Panel<Real> targets{reinterpret_cast<Real*>(output), rows_.output_stride / real_size};
+        const Stores stores = streams_ && is_on_cache_line(output) ? Stores::streaming : Stores::cached;
+        const PanelWork work{vectors_, crew.prefetcher};
+        open_(opening_, {reinterpret_cast<const Real*>(input), rows_.input_stride / real_size}, panels, rows_.length,
+              Stores::cached, crew.prefetcher);
+        if (close_) {
+            return close_(closing_, {panels.data, panels.pitch, pitch_}, {targets.data, targets.pitch, pitch_}, stores,
+                          work);
+        }
+        for (Index row = 0; row < rows_.length; ++row) {
+            columns_->run({panels.row(row), pitch_}, {targets.row(row), pitch_}, stores, panels.data + panels_reals_,
+                          work);
+        }
+    }
+
+    bool streams_output() const override { return streams_; }
+
+private:
+    static constexpr auto real_size = Index{sizeof(Real)};
+
+    Loop rows_;
+    Index pitch_;
+    Index vectors_;
+    bool streams_ = false;
+    VectorTable<Real> twiddles_;
+    RowPass<Real> opening_;
+    RowKernel<Real> open_;
+    // Columns of one radix are closed for all rows in one call. Longer ones take a transform for each row.
+    Pass<Real> closing_;
+    Index panels_reals_;
+    PassKernel<Real> close_ = nullptr;
+    ColumnTransformPointer<Real> columns_;
+};
+
+}  // namespace
+
+template <class Real>
+StepPointer opened_rows(const Task& task, Index radix, CostModel& costs) {
+    return std::make_unique<OpenedRows<Real>>(task, radix, costs);
+}
+
+template StepPointer opened_rows<float>(const Task&, Index, CostModel&);
+template StepPointer opened_rows<double>(const Task&, Index, CostModel&);
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,111 @@
+// Copies, products and the real-data step along one row.
+#include "fft/engines/cpu/steps/row_steps.hpp"
+
+#include <algorithm>
+
+#include "fft/engines/cpu/kernels/kernels.hpp"
+#include "fft/engines/cpu/real_step.hpp"
+
+namespace lamina::detail::cpu {
+namespace {
+
+// `Body` takes the source, the target, a range of points and a prefetcher.
+template <class Real, class Body>
+class RowStep final : public Step {
+public:
+    RowStep(Index points, Body body, const Loop& rows) : points_(points), rows_(rows), body_(std::move(body)) {}
+
+    Needs needs(int workers) const override { return {0, useful_workers(bytes(), workers)}; }
+
+    void run(const std::byte* input, std::byte* output, Crew crew) const override {
+        crew.workers = useful_workers(bytes(), crew.workers);
+        share_out(points_, bytes(), crew, 0, [&](Index begin, Index end, Crew own) {
+            for (Index row = 0; row < rows_.length; ++row) {
+                body_(reinterpret_cast<const Real*>(input + row * rows_.input_stride),
+                      reinterpret_cast<Real*>(output + row * rows_.output_stride), begin, end, own.prefetcher);
+            }
+        });
+    }
+
+private:
+    Index bytes() const { return points_ * 2 * Index{sizeof(Real)}; }
+
+    Index points_;
+    Loop rows_;
+    Body body_;
+};
+
+template <class Real, class Body>
+StepPointer row_step(Index points, Body body, const Loop& rows = {}) {
+    return std::make_unique<RowStep<Real, Body>>(points, std::move(body), rows);
+}
+
+}  // namespace
+
+template <class Real>
+StepPointer RowSteps<Real>::copy(RowLayout source, RowLayout target) {
+    return row_step<Real>(
+        target.length, [source, target](const Real* from, Real* to, Index begin, Index end, Prefetcher&) {
+            const Index from_stride = source.stride_bytes / Index{sizeof(Real)};
+            const Index to_stride = target.stride_bytes / Index{sizeof(Real)};
+            for (Index point = begin; point < end; ++point) {
+                const bool exists = point < source.length;
+                to[point * to_stride] = exists ? from[point * from_stride] : 0;
+                if (!target.is_real)
+                    to[point * to_stride + 1] = exists && !source.is_real ? from[point * from_stride + 1] : 0;
+            }
+        });
+}
+
+template <class Real>
+StepPointer RowSteps<Real>::mirror(RowLayout source, Index length) {
+    const Index stride = source.stride_bytes / Index{sizeof(Real)};
+    return row_step<Real>(source.length,
+                          [stride, length](const Real* from, Real* to, Index begin, Index end, Prefetcher&) {
+                              if (begin == 0) {
+                                  to[0] = from[0];
+                                  to[1] = 0;
+                              }
+                              for (Index point = std::max<Index>(begin, 1); point < end; ++point) {
+                                  to[2 * point] = to[2 * (length - point)] = from[point * stride];
+                                  to[2 * point + 1] = from[point * stride + 1];
+                                  to[2 * (length - point) + 1] = -from[point * stride + 1];
+                              }
+                          });
+}
+
+template <class Real>
+StepPointer RowSteps<Real>::multiply(const std::vector<std::complex<double>>& factors, Index target_length) {
+    const auto length = static_cast<Index>(factors.size());
+    VectorTable<Real> table(length);
+    for (Index point = 0; point < length; ++point) table.set(point, factors[point]);
+    return row_step<Real>(
+        target_length, [table = std::move(table), length, kernel = point_kernels<Real>().multiply_row](
+                           const Real* from, Real* to, Index begin, Index end, Prefetcher& prefetcher) {
+            const Index middle = std::clamp(length, begin, end);
+            if (begin < middle)
+                kernel(from + 2 * begin, to + 2 * begin, middle - begin, table.data() + 2 * begin, prefetcher);
+            std::fill(to + 2 * middle, to + 2 * end, Real{0});
+        });
+}
+
+template <class Real>
+StepPointer RowSteps<Real>::unfold(Index length, fft::Direction direction, double scale, const Loop& rows) {
+    const Index half = length / 2;
+    RealStep<Real> step(length, direction, scale);
+    VectorTable<Real> table(half / 2 + 1);
+    for (Index point = 0; point <= half / 2; ++point) table.set(point, step.factor(point));
+    return row_step<Real>(
+        half / 2,
+        [table = std::move(table), step = std::move(step), half, kernel = point_kernels<Real>().unfold_row](
+            const Real* from, Real* to, Index begin, Index end, Prefetcher& prefetcher) {
+            if (begin == 0) step.ends(from, to, 2 * half);
+            kernel(from, to, half, step.sum_scale(), table.data(), begin + 1, end + 1, prefetcher);
+        },
+        rows);
+}
+
+template struct RowSteps<float>;
+template struct RowSteps<double>;
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,36 @@
+// Steps that go once along a single row, point by point.
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include <lamina/fft/options.hpp>
+
+#include "core/layout/loops.hpp"
+#include "fft/engines/cpu/steps/step.hpp"
+
+namespace lamina::detail::cpu {
+
+// A row in memory, for a copy.
+struct RowLayout {
+    Index length;
+    Index stride_bytes;
+    bool is_real;
+};
+
+template <class Real>
+struct RowSteps {
+    // Pads with zeros or crops to the target's length, and adds or drops imaginary parts.
+    static StepPointer copy(RowLayout source, RowLayout target);
+
+    // From half a spectrum to a contiguous whole one of odd length.
+    static StepPointer mirror(RowLayout source, Index length);
+
+    // Contiguous, and maybe in place. The target is padded with zeros to its length.
+    static StepPointer multiply(const std::vector<std::complex<double>>& factors, Index target_length);
+
+    // The real-data step of an even length that is at least four vectors. Contiguous, and maybe in place.
+    static StepPointer unfold(Index length, fft::Direction direction, double scale, const Loop& rows);
+};
+
+}  // namespace lamina::detail::cpu

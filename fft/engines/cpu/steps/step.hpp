@@ -1,0 +1,68 @@
+// A plan is a tree of steps, each of which maps one array to another.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+
+#include "fft/engines/cpu/kernels/prefetcher.hpp"
+#include "fft/engines/cpu/steps/team.hpp"
+#include "fft/engines/cpu/tuning.hpp"
+
+namespace lamina::detail::cpu {
+
+// What a step may use while it runs.
+struct Crew {
+    std::byte* scratch;  // aligned to a cache line
+    int workers;
+    Team& team;
+    Prefetcher& prefetcher;         // this thread's
+    bool is_looking_ahead = false;  // an enclosing step has aimed it at its next item
+};
+
+struct Needs {
+    Index scratch_bytes = 0;  // a whole number of cache lines
+    int workers = 1;
+
+    // For steps that run one after another.
+    Needs operator|(const Needs& other) const {
+        return {std::max(scratch_bytes, other.scratch_bytes), std::max(workers, other.workers)};
+    }
+};
+
+class Step {
+public:
+    virtual ~Step() = default;
+
+    // What it uses when it is offered this many workers.
+    virtual Needs needs(int workers) const = 0;
+    virtual void run(const std::byte* input, std::byte* output, Crew crew) const = 0;
+
+    // Whether it writes an output that starts on a cache line with streaming stores, and never reads it.
+    virtual bool streams_output() const { return false; }
+};
+
+using StepPointer = std::unique_ptr<const Step>;
+
+// How many workers pay for themselves on this much data.
+inline int useful_workers(Index bytes, int workers) {
+    return static_cast<int>(std::clamp<Index>(bytes / tuning::least_share_bytes, 1, workers));
+}
+
+// Covers [0, count) with runs, each done by a crew of one with `scratch_bytes` of its own. `bytes` is all of the data.
+template <class Work>
+void share_out(Index count, Index bytes, Crew crew, Index scratch_bytes, const Work& work) {
+    if (crew.workers == 1) return work(0, count, crew);
+
+    static_assert(tuning::most_pieces_each * Team::most_workers <= Team::most_pieces);
+    const Index pieces_each =
+        std::clamp<Index>(bytes / crew.workers / tuning::piece_bytes, 1, tuning::most_pieces_each);
+    const Index pieces = std::min(count, pieces_each * crew.workers);
+    crew.team.share(pieces, crew.workers, [&](Index piece, int worker) {
+        Prefetcher prefetcher;
+        work(count * piece / pieces, count * (piece + 1) / pieces,
+             Crew{crew.scratch + worker * scratch_bytes, 1, crew.team, prefetcher});
+    });
+}
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,156 @@
+// Strategies for several axes, which aim at the fewest trips to memory.
+//
+// The outermost axis is split off, and becomes a batch axis of the rest. Batch axes outside all transformed ones are
+// then looped over, so the rest is finished one cache-sized piece at a time: a 3D transform makes two trips, not three.
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/layout/overlap.hpp"
+#include "fft/engines/cpu/steps/composites.hpp"
+#include "fft/engines/cpu/strategy/strategy.hpp"
+
+namespace lamina::detail::cpu {
+namespace {
+
+Side spectrum_side(const Task& task) { return task.is_real(Side::output) ? Side::input : Side::output; }
+
+Index spectrum_stride(const Task& task, const Loop& loop) { return std::abs(stride_on(spectrum_side(task), loop)); }
+
+// Every loop of the task, the transformed ones first, with the lengths that the spectrum has.
+std::vector<Loop> spectrum_loops(const Task& task) {
+    std::vector<Loop> loops = task.axes;
+    loops.back().length = task.last_length(spectrum_side(task));
+    loops.insert(loops.end(), task.batch.begin(), task.batch.end());
+    return loops;
+}
+
+bool can_overwrite_input(const Task& task) {
+    if (task.in_place) return true;
+    if (!task.may_overwrite_input) return false;
+    Layout layout{.shape = {}, .strides = {}, .element_size = task.element_bytes(Side::input)};
+    for (const Loop& loop : spectrum_loops(task)) {
+        layout.shape.push_back(loop.length);
+        layout.strides.push_back(loop.input_stride);
+    }
+    return !may_overlap_itself(layout);
+}
+
+// Loops over the batch axes that lie outside the transformed ones, in groups large enough to fill the lanes and hide
+// the cost of a call. Null if there is nothing to gain.
+StepPointer plan_outer_batch(const Task& task, CostModel& costs) {
+    constexpr Index group_bytes = tuning::plane_group_bytes;
+    Index widest = 0;
+    for (const Loop& axis : task.axes) widest = std::max(widest, spectrum_stride(task, axis));
+    Task item = task;
+    std::vector<Loop> outer;
+    std::erase_if(item.batch, [&](const Loop& loop) {
+        if (spectrum_stride(task, loop) > widest) outer.push_back(loop);
+        return spectrum_stride(task, loop) > widest;
+    });
+    while (!outer.empty() && item.spectrum_bytes() * outer.back().length <= 2 * group_bytes) {
+        item.batch.push_back(outer.back());
+        outer.pop_back();
+    }
+    if (outer.empty()) return nullptr;
+
+    return plan_repetition(std::move(outer), group_bytes / item.spectrum_bytes(), item, plan_task, costs);
+}
+
+// The spectrum as it lies between the two halves of a split.
+struct Intermediate {
+    std::vector<Index> strides;  // in the order of spectrum_loops
+    Index scratch_bytes = 0;     // zero: it is the task's own spectrum
+};
+
+// Packed in the spectrum's own order, except that the rows of the axis split off are skewed.
+Intermediate in_scratch(const Task& task, std::size_t split) {
+    const std::vector<Loop> loops = spectrum_loops(task);
+    std::vector<std::size_t> order(loops.size());
+    for (std::size_t index = 0; index < order.size(); ++index) order[index] = index;
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t left, std::size_t right) {
+        return spectrum_stride(task, loops[left]) < spectrum_stride(task, loops[right]);
+    });
+    Intermediate middle{std::vector<Index>(loops.size()), complex_bytes(task.precision)};
+    for (const std::size_t index : order) {
+        if (index == split && middle.scratch_bytes >= 8 * cache_line_bytes) {
+            middle.scratch_bytes = skewed<std::byte>(middle.scratch_bytes);
+        }
+        middle.strides[index] = middle.scratch_bytes;
+        middle.scratch_bytes *= loops[index].length;
+    }
+    return middle;
+}
+
+Intermediate choose_intermediate(const Task& task, std::size_t split) {
+    // A buffer that stays in a cache lets a far output be written once. Beside a near one it only takes up room.
+    const bool pays = task.spectrum_bytes() <= tuning::largest_intermediate_bytes &&
+                      task.output_residence >= Residence::partly_memory;
+    if (pays || (task.is_real(Side::output) && !can_overwrite_input(task))) return in_scratch(task, split);
+    Intermediate middle;
+    for (const Loop& loop : spectrum_loops(task)) middle.strides.push_back(stride_on(spectrum_side(task), loop));
+    return middle;
+}
+
+// The half of a split task that has the intermediate array on one side, and transforms one axis or all the others.
+Task half_of(const Task& task, std::size_t split, const Intermediate& middle, Side side, bool takes_split_axis) {
+    std::vector<Loop> loops = spectrum_loops(task);
+    for (std::size_t index = 0; index < loops.size(); ++index) {
+        (side == Side::input ? loops[index].input_stride : loops[index].output_stride) = middle.strides[index];
+    }
+    const Loop split_axis = loops[split];
+    loops.erase(loops.begin() + static_cast<Index>(split));
+    Task half = task;
+    if (takes_split_axis) {
+        half.kind = TransformKind::complex_to_complex;
+        half.axes = {split_axis};
+        half.batch = std::move(loops);
+        half.scale = 1;
+    } else {
+        const auto first_batch = loops.begin() + static_cast<Index>(task.axes.size() - 1);
+        half.axes.assign(loops.begin(), first_batch);
+        if (task.is_real()) half.axes.back().length = task.axes.back().length;
+        half.batch.assign(first_batch, loops.end());
+        half.batch.push_back(split_axis);
+    }
+    const bool is_own_spectrum = middle.scratch_bytes == 0;
+    half.in_place = is_own_spectrum && (task.in_place || side != spectrum_side(task));
+    half.may_overwrite_input = task.may_overwrite_input || side == Side::input;
+    const Residence residence = residence_of(2 * task.spectrum_bytes());
+    (side == Side::input ? half.input_residence : half.output_residence) = residence;
+    if (task.in_place) half.output_residence = residence;
+    return half;
+}
+
+StepPointer plan_split(const Task& task, CostModel& costs) {
+    const auto outermost = std::max_element(task.axes.begin(), task.axes.end() - (task.is_real() ? 1 : 0),
+                                            [&](const Loop& left, const Loop& right) {
+                                                return spectrum_stride(task, left) < spectrum_stride(task, right);
+                                            });
+    const auto split = static_cast<std::size_t>(outermost - task.axes.begin());
+    const Intermediate middle = choose_intermediate(task, split);
+    // The halved axis comes first on the way to the spectrum, and last on the way back.
+    const bool is_to_real = task.is_real(Side::output);
+    StepPointer first = plan_task(half_of(task, split, middle, Side::output, is_to_real), costs);
+    StepPointer second = plan_task(half_of(task, split, middle, Side::input, !is_to_real), costs);
+    if (middle.scratch_bytes > 0)
+        return chain_through_scratch(std::move(first), middle.scratch_bytes, std::move(second));
+    return (is_to_real ? chain_through_input : chain_through_output)(std::move(first), std::move(second));
+}
+
+}  // namespace
+
+StepPointer plan_task(const Task& given, CostModel& costs) {
+    Task task = given;
+    const Loop last = task.axes.back();
+    task.axes.pop_back();
+    std::erase_if(task.axes, [](const Loop& axis) { return axis.length == 1; });
+    if (last.length > 1 || task.is_real() || task.axes.empty()) task.axes.push_back(last);
+    const LoopNest nest = simplified(std::move(task.batch));
+    task.batch = nest.loops;
+
+    StepPointer step = task.axes.size() == 1 ? plan_lines(task, costs) : plan_outer_batch(task, costs);
+    if (!step) step = plan_split(task, costs);
+    return shifted(std::move(step), nest.input_shift, nest.output_shift);
+}
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,174 @@
+// Strategies for one row, which has no neighbours to fill the lanes.
+#include "fft/engines/cpu/chirp.hpp"
+#include "fft/engines/cpu/steps/composites.hpp"
+#include "fft/engines/cpu/steps/opened_rows.hpp"
+#include "fft/engines/cpu/steps/row_steps.hpp"
+#include "fft/engines/cpu/steps/sweep.hpp"
+#include "fft/engines/cpu/strategy/strategy.hpp"
+
+namespace lamina::detail::cpu {
+namespace {
+
+RowLayout row_layout(const Task& task, Side side) {
+    return {task.last_length(side), stride_on(side, task.axes.back()), task.is_real(side)};
+}
+
+bool is_contiguous_on(const Task& task, Side side) {
+    return stride_on(side, task.axes.back()) == task.element_bytes(side);
+}
+
+bool is_opened(const Task& task, CostModel& costs) {
+    return costs.row(task.complex_length()).method == RowMethod::opened;
+}
+
+template <class Real>
+class RowPlanner {
+public:
+    explicit RowPlanner(CostModel& costs) : costs_(costs) {}
+
+    StepPointer plan(const Task& task) {
+        const RowRecipe& recipe = costs_.row(task.complex_length());
+        if (!task.is_real() && recipe.method == RowMethod::four_step) return four_step(task, recipe.first_length);
+        if (task.is_odd_real()) return odd_real(task);
+        if (!is_contiguous_on(task, Side::input)) return packing(task, Side::input);
+        if (!is_contiguous_on(task, Side::output)) return packing(task, Side::output);
+        if (task.is_real()) return even_real(task);
+        if (recipe.method == RowMethod::bluestein) return bluestein(task, recipe.padded_length);
+        return opened_rows<Real>(task, recipe.first_length, costs_);
+    }
+
+private:
+    using Steps = RowSteps<Real>;
+    static constexpr auto point_bytes = 2 * Index{sizeof(Real)};
+
+    // A contiguous complex transform of a buffer that only this row uses.
+    static Task inner_task(const Task& task, Index length, bool in_place) {
+        Task inner = task;
+        inner.kind = TransformKind::complex_to_complex;
+        inner.axes = {{length, point_bytes, point_bytes}};
+        inner.in_place = in_place;
+        inner.input_residence = inner.output_residence = residence_of(2 * length * point_bytes);
+        return inner;
+    }
+
+    // The row as a matrix: transform its columns, multiply by twiddles and transpose, and transform the columns again.
+    StepPointer four_step(const Task& task, Index first_length) {
+        const Loop& axis = task.axes.back();
+        const Index second_length = axis.length / first_length;
+        const Index bytes = axis.length * point_bytes;
+        const bool uses_output =
+            !task.in_place && is_contiguous_on(task, Side::output) && bytes > tuning::longest_buffered_row_bytes;
+        const Index pitch =
+            uses_output ? first_length * point_bytes : skewed<Real>(2 * first_length) * Index{sizeof(Real)};
+
+        Task first = task;
+        first.axes = {{first_length, second_length * axis.input_stride, point_bytes}};
+        first.batch = {{second_length, axis.input_stride, pitch}};
+        first.in_place = false;
+        first.output_residence = residence_of(2 * bytes);
+        Task second = task;
+        second.axes = {{second_length, pitch, first_length * axis.output_stride}};
+        second.batch = {{first_length, point_bytes, axis.output_stride}};
+        second.scale = 1;
+        second.input_residence = first.output_residence;
+        second.in_place = uses_output;
+        if (task.in_place) second.output_residence = second.input_residence;
+
+        StepPointer first_step = sweep<Real>(first, {.is_twiddled = true}, costs_);
+        StepPointer second_step = sweep<Real>(second, {}, costs_);
+        if (uses_output) return chain_through_output(std::move(first_step), std::move(second_step));
+        return chain_through_scratch(std::move(first_step), second_length * pitch, std::move(second_step));
+    }
+
+    StepPointer bluestein(const Task& task, Index padded_length) {
+        const Index length = task.axes.back().length;
+        const Chirp chirp(length, padded_length, task.direction, task.scale);
+        Task inner = inner_task(task, padded_length, true);
+        inner.scale = 1;
+        inner.direction = fft::Direction::forward;
+        StepPointer steps = chain_through_output(Steps::multiply(chirp.values, padded_length), plan(inner));
+        steps = chain_through_output(std::move(steps), Steps::multiply(chirp.spectrum, padded_length));
+        inner.direction = fft::Direction::inverse;
+        steps = chain_through_output(std::move(steps), plan(inner));
+        return chain_through_scratch(std::move(steps), padded_length * point_bytes,
+                                     Steps::multiply(chirp.values, length));
+    }
+
+    // The half-length spectrum of a short row lies in scratch, where it is aligned. That of a long one lies in the
+    // output.
+    StepPointer even_real(const Task& task) {
+        const Index length = task.axes.back().length;
+        const bool is_forward = task.kind == TransformKind::real_to_complex;
+        const bool uses_scratch = is_opened(task, costs_);
+        const Loop rows = task.batch.empty() ? Loop{} : task.batch.front();
+        const Index pitch = uses_scratch ? round_up(length / 2 * point_bytes, cache_line_bytes) : rows.output_stride;
+        const Loop to_middle = to_stride(rows, pitch);
+        const Loop from_middle = from_stride(pitch, rows);
+
+        Task inner = inner_task(task, length / 2, !uses_scratch && (task.in_place || !is_forward));
+        inner.scale = 1;
+        if (!task.batch.empty()) inner.batch = {is_forward ? to_middle : from_middle};
+        if (is_forward) inner.input_residence = task.input_residence;
+        if (!is_forward && uses_scratch && !task.in_place) inner.output_residence = task.output_residence;
+        StepPointer first = plan(inner);
+        StepPointer second = Steps::unfold(length, task.direction, task.scale, is_forward ? from_middle : to_middle);
+        if (!is_forward) std::swap(first, second);
+        if (!uses_scratch) return chain_through_output(std::move(first), std::move(second));
+        return chain_through_scratch(std::move(first), rows.length * pitch, std::move(second));
+    }
+
+    StepPointer odd_real(const Task& task) {
+        const Index length = task.axes.back().length;
+        const RowLayout whole{length, point_bytes, false};
+        const RowLayout input = row_layout(task, Side::input);
+        StepPointer widen = input.is_real ? Steps::copy(input, whole) : Steps::mirror(input, length);
+        return chain_through_scratch(chain_through_output(std::move(widen), plan(inner_task(task, length, true))),
+                                     length * point_bytes, Steps::copy(whole, row_layout(task, Side::output)));
+    }
+
+    // Goes through a contiguous copy of one side.
+    StepPointer packing(const Task& task, Side side) {
+        const RowLayout strided = row_layout(task, side);
+        const RowLayout packed{strided.length, task.element_bytes(side), strided.is_real};
+        Task inner = task;
+        inner.in_place = false;
+        if (side == Side::input) {
+            inner.axes = {from_stride(packed.stride_bytes, task.axes.back())};
+            return chain_through_scratch(Steps::copy(strided, packed), task.bytes(side), plan(inner));
+        }
+        inner.axes = {to_stride(task.axes.back(), packed.stride_bytes)};
+        return chain_through_scratch(plan(inner), task.bytes(side), Steps::copy(packed, strided));
+    }
+
+    CostModel& costs_;
+};
+
+}  // namespace
+
+double row_cost(const Task& task, CostModel& costs) {
+    const Index length = task.complex_length();
+    if (length < 4 * costs.lanes()) return impossible;
+
+    double moves = task.is_real() ? costs.moves().transpose : 0;
+    for (const Side side : {Side::input, Side::output}) {
+        if (task.is_odd_real() || !is_contiguous_on(task, side)) moves += costs.moves().scalar;
+    }
+    // Rows in a group share their calls, but for the real-data step. One alone pays for a walk through the steps.
+    constexpr double real_step_call_cost = 20;
+    constexpr double walk_cost = 300;
+    const double overhead =
+        (takes_groups_of_rows(task, costs) ? 0 : walk_cost) + (task.is_real() ? real_step_call_cost : 0);
+    return overhead + costs.row(length).cost + moves * static_cast<double>(length) / static_cast<double>(costs.lanes());
+}
+
+bool takes_groups_of_rows(const Task& task, CostModel& costs) {
+    return !task.is_odd_real() && is_opened(task, costs) && is_contiguous_on(task, Side::input) &&
+           is_contiguous_on(task, Side::output);
+}
+
+StepPointer plan_row(const Task& task, CostModel& costs) {
+    return task.precision == Precision::f32 ? RowPlanner<float>(costs).plan(task)
+                                            : RowPlanner<double>(costs).plan(task);
+}
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,53 @@
+// A problem, or a part of one, together with where its data will be found.
+#pragma once
+
+#include "fft/engines/cpu/machine.hpp"
+#include "fft/engines/cpu/steps/odometer.hpp"
+#include "fft/planner/problem.hpp"
+
+namespace lamina::detail::cpu {
+
+enum class Side { input, output };
+
+constexpr Index stride_on(Side side, const Loop& loop) {
+    return side == Side::input ? loop.input_stride : loop.output_stride;
+}
+
+// The same loop for a step that reads, or writes, an array with another stride.
+constexpr Loop from_stride(Index stride, const Loop& loop) { return {loop.length, stride, loop.output_stride}; }
+constexpr Loop to_stride(const Loop& loop, Index stride) { return {loop.length, loop.input_stride, stride}; }
+
+struct Task : Problem {
+    Residence input_residence = Residence::core_cache;
+    Residence output_residence = Residence::core_cache;
+
+    bool is_real() const { return kind != TransformKind::complex_to_complex; }
+    bool is_odd_real() const { return is_real() && axes.back().length % 2 == 1; }
+    bool is_real(Side side) const {
+        return kind == (side == Side::input ? TransformKind::real_to_complex : TransformKind::complex_to_real);
+    }
+    Index element_bytes(Side side) const { return is_real(side) ? real_bytes(precision) : complex_bytes(precision); }
+
+    // The elements along the last transformed axis.
+    Index last_length(Side side) const {
+        return is_real() && !is_real(side) ? axes.back().length / 2 + 1 : axes.back().length;
+    }
+
+    // The length of the complex transform that does the work along that axis.
+    Index complex_length() const { return axes.back().length / (is_real() && !is_odd_real() ? 2 : 1); }
+
+    Index bytes(Side side) const {
+        return iterations(batch) * iterations(axes) / axes.back().length * last_length(side) * element_bytes(side);
+    }
+    Index spectrum_bytes() const { return bytes(is_real(Side::input) ? Side::output : Side::input); }
+
+    Residence residence(Side side) const { return side == Side::input ? input_residence : output_residence; }
+    bool prefetches(Side side) const {
+        return residence(side) >= Residence::partly_memory && (side == Side::input || !in_place);
+    }
+
+    // Writing past the caches saves reading the old contents first. In place they have been read anyway.
+    bool prefers_streaming() const { return output_residence == Residence::memory && !in_place; }
+};
+
+}  // namespace lamina::detail::cpu

@@ -1,0 +1,55 @@
+// Plans a problem, and starts its steps with the threads that the setting allows.
+#include "fft/engines/cpu/transform.hpp"
+
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+#include <array>
+#include <thread>
+
+#include "core/support/threads.hpp"
+#include "fft/engines/cpu/strategy/strategy.hpp"
+
+namespace lamina::detail::cpu {
+namespace {
+
+Index footprint_bytes(const Task& task) {
+    return task.in_place ? task.spectrum_bytes() : task.bytes(Side::input) + task.bytes(Side::output);
+}
+
+int processor_count() {
+    static const auto count = static_cast<int>(std::thread::hardware_concurrency());
+    return count;
+}
+
+}  // namespace
+
+Transform::Transform(const Problem& problem) : Transform(problem, residence_of(footprint_bytes({problem}))) {}
+
+Transform::Transform(const Problem& problem, Residence residence) {
+    CostModel costs(problem.precision);
+    const Task task{problem, residence, residence};
+    step_ = plan_task(task, costs);
+    // Plans are cached and the setting may rise, so there is scratch for as many workers as could pay.
+    const int possible = std::min(std::max(thread_count(), processor_count()), Team::most_workers);
+    Needs needs;
+    for (int workers = 1; workers <= possible; ++workers) needs = needs | step_->needs(workers);
+    most_workers_ = needs.workers;
+    if (needs.scratch_bytes > tuning::stack_scratch_bytes) scratch_bytes_ = needs.scratch_bytes + cache_line_bytes;
+}
+
+Transform::~Transform() = default;
+
+void Transform::run(const std::byte* input, std::byte* output, std::byte* scratch) const noexcept {
+    alignas(cache_line_bytes) std::array<std::byte, tuning::stack_scratch_bytes> on_stack;
+    if (scratch_bytes_ == 0) scratch = on_stack.data();
+    scratch += -reinterpret_cast<std::uintptr_t>(scratch) % cache_line_bytes;
+    const int workers = most_workers_ == 1 ? 1 : std::min(most_workers_, thread_count());
+    Team::gather(workers, [&](Team& team) {
+        Prefetcher prefetcher;
+        step_->run(input, output, {scratch, workers, team, prefetcher});
+    });
+    hwy::FlushStream();
+}
+
+}  // namespace lamina::detail::cpu

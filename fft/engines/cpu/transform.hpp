@@ -1,0 +1,35 @@
+// A problem planned for the CPU, which runs on plain addresses.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "fft/engines/cpu/machine.hpp"
+#include "fft/planner/problem.hpp"
+
+namespace lamina::detail::cpu {
+
+class Step;
+
+class Transform {
+public:
+    explicit Transform(const Problem& problem);
+    // `residence` is where to expect the arrays, which otherwise follows from their size.
+    Transform(const Problem& problem, Residence residence);
+    Transform(const Transform&) = delete;
+    Transform& operator=(const Transform&) = delete;
+    ~Transform();
+
+    std::size_t scratch_bytes() const { return scratch_bytes_; }
+
+    // The addresses are those of element (0, ..., 0). The scratch needs no alignment. It allocates nothing, and many
+    // threads may call it at once, each with its own scratch.
+    void run(const std::byte* input, std::byte* output, std::byte* scratch) const noexcept;
+
+private:
+    std::unique_ptr<const Step> step_;
+    int most_workers_ = 1;
+    std::size_t scratch_bytes_ = 0;
+};
+
+}  // namespace lamina::detail::cpu

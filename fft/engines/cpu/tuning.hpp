@@ -1,0 +1,53 @@
+// The sizes at which the engine changes its ways. They were measured, and none is sharp: half or double does about as
+// well. The cost model's own constants are in strategy/costs.cpp.
+#pragma once
+
+#include <algorithm>
+
+#include "fft/engines/cpu/machine.hpp"
+
+namespace lamina::detail::cpu::tuning {
+
+// ---- Threads
+
+// About ten microseconds of work. Less is lost again in moving the data between the threads' caches.
+inline constexpr Index least_share_bytes = 128 * kibibyte;
+// More pieces even out the threads, but each starts with nothing prefetched.
+inline constexpr Index piece_bytes = 512 * kibibyte;
+inline constexpr Index most_pieces_each = 16;
+// Scratch up to this comes from the stack, since the pool takes as long as a short transform.
+inline constexpr Index stack_scratch_bytes = 20 * kibibyte;
+
+// ---- Panels
+
+// With the buffers of its passes, a panel this small stays in the first cache, and one this large in the second.
+inline constexpr Index near_panel_bytes = 16 * kibibyte;
+inline Index far_panel_bytes() { return std::min(core_cache_bytes() / 4, 256 * kibibyte); }
+inline constexpr Index largest_panel_bytes = 8 * mebibyte;
+// Where lines lie side by side, a panel's width is also the length of each run of memory that it touches.
+inline constexpr Index least_run_bytes = 256;
+inline constexpr Index full_speed_run_bytes = 1024;
+
+// ---- Rows
+
+// An opening pass has one thread, and a table twice the size of the row.
+inline constexpr Index longest_opened_row_bytes = 384 * kibibyte;
+// Short rows are opened in groups of this size, which share their calls.
+inline constexpr Index row_group_bytes = 8 * kibibyte;
+// Beyond this, four steps make their twiddles from two small tables, at the price of a second product.
+inline constexpr Index largest_twiddle_table_bytes = 128 * kibibyte;
+// One of those two is this wide. The other is read once in a transform, and shrinks as this grows.
+inline constexpr Index fine_twiddle_row_bytes = 128;
+// Beyond this, a buffer between the steps crowds the cache, and the output serves instead.
+inline constexpr Index longest_buffered_row_bytes = 192 * kibibyte;
+
+// ---- Several axes
+
+// Small planes or volumes are transformed in groups of this size, which fill the lanes and share their calls.
+inline constexpr Index plane_group_bytes = 48 * kibibyte;
+// The largest intermediate array that is worth a buffer of its own.
+inline constexpr Index largest_intermediate_bytes = 4 * mebibyte;
+// The largest item of a batch that is prefetched whole. A larger one is prefetched a panel at a time.
+inline constexpr Index largest_prefetched_item_bytes = 300 * kibibyte;
+
+}  // namespace lamina::detail::cpu::tuning

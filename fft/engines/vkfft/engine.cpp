@@ -1,0 +1,43 @@
+// Answers the engine interface from the schedule, the same on every backend.
+#include "fft/engines/vkfft/engine.hpp"
+
+#include "fft/engines/vkfft/plan.hpp"
+
+namespace lamina::detail::vkfft {
+namespace {
+
+class Engine final : public FftEngine {
+public:
+    Engine(DeviceState& device, const Target& target, Generator record) : workshop_{device, target, record} {}
+
+    fft::Engine id() const override { return fft::Engine::vkfft; }
+
+    std::optional<std::string> declines(const Problem& problem) const override {
+        const auto outcome = schedule(problem, workshop_.target);
+        const auto* refusal = std::get_if<Refusal>(&outcome);
+        return refusal != nullptr ? std::optional(refusal->reason) : std::nullopt;
+    }
+
+    bool applies_scale(const Problem& /*problem*/) const override { return true; }
+
+    fft::Route route(std::size_t offset_in_allocation) const override {
+        const DeviceInfo& info = workshop_.device.info();
+        const bool is_cut = info.backend == Backend::opencl && offset_in_allocation >= info.base_alignment;
+        return is_cut ? fft::Route::sub_buffer : fft::Route::direct;
+    }
+
+    std::shared_ptr<const EnginePlan> plan(const Problem& problem) override {
+        return make_plan(std::get<Schedule>(schedule(problem, workshop_.target)), workshop_);
+    }
+
+private:
+    Workshop workshop_;
+};
+
+}  // namespace
+
+std::unique_ptr<FftEngine> make_engine(DeviceState& device, const Target& target, Generator record) {
+    return std::make_unique<Engine>(device, target, record);
+}
+
+}  // namespace lamina::detail::vkfft

@@ -1,0 +1,77 @@
+// Describes devices to VkFFT, and foresees how it will split a length.
+#include "fft/engines/vkfft/target.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace lamina::detail::vkfft {
+namespace {
+
+// 1.2.26 and 1.3.4: given PoCL's megabyte of local memory, kernels overflow the stack of a worker thread, or hang.
+std::size_t capped_local_memory(std::size_t bytes) { return std::min<std::size_t>(bytes, 64 << 10); }
+
+// It gets radix 11 and 13 wrong: https://github.com/DTolm/VkFFT/issues/148
+bool is_intel_cpu_runtime(const OpenclDriver& driver) {
+    return driver.is_cpu && driver.platform_name.starts_with("Intel");
+}
+
+// The longest transform that VkFFT may run in place of this one.
+Index padded_length(Index length) {
+    return is_smooth(length) ? length : static_cast<Index>(std::bit_ceil(2 * static_cast<std::uint64_t>(length) - 1));
+}
+
+// For a transform of this length. VkFFT leaves a little to NVIDIA's OpenCL driver.
+Index usable_local_bytes(Index length, const Target& target) {
+    const std::size_t bytes = target.limits.shared_bytes - (target.vendor == nvidia_vendor ? 16 : 0);
+    return static_cast<Index>(std::has_single_bit(static_cast<std::uint64_t>(length)) ? std::bit_floor(bytes) : bytes);
+}
+
+bool is_product_of(int factors, Index largest_factor, Index length) {
+    if (length <= largest_factor) return true;
+    if (factors == 1) return false;
+    for (Index factor = largest_factor; factor > 1; --factor) {
+        if (length % factor == 0 && is_product_of(factors - 1, factor, length / factor)) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+Target opencl_target(const backend::LaunchLimits& limits, const OpenclDriver& driver) {
+    Target target{.limits = limits,
+                  .vendor = driver.vendor,
+                  .needs_twiddle_tables = driver.is_cpu,
+                  .has_faulty_radix_11_and_13 = is_intel_cpu_runtime(driver)};
+    target.limits.shared_bytes = capped_local_memory(limits.shared_bytes);
+    return target;
+}
+
+Target cuda_target(const backend::LaunchLimits& limits) { return {.limits = limits, .vendor = nvidia_vendor}; }
+
+bool miscompiles_vkfft(const OpenclDriver& driver) {
+    const auto is_version = [&](std::string_view name) {
+        return driver.platform_version.find(name) != std::string_view::npos;
+    };
+    return driver.is_cpu && (is_version("PoCL 7.0") || is_version("PoCL 7.1"));
+}
+
+bool is_smooth(Index length) {
+    for (const Index radix : {2, 3, 5, 7, 11, 13}) {
+        while (length % radix == 0) length /= radix;
+    }
+    return length == 1;
+}
+
+bool is_short_row(Index length, Precision precision, const Target& target) {
+    const Index padded = padded_length(length);
+    return padded <= usable_local_bytes(padded, target) / complex_bytes(precision);
+}
+
+bool fits_three_passes(Index length, const Target& target) {
+    // A strided pass holds this many neighbouring bytes for each of its points.
+    const Index coalesced_bytes = target.vendor == nvidia_vendor || target.vendor == amd_vendor ? 32 : 64;
+    const Index padded = padded_length(length);
+    return is_product_of(3, usable_local_bytes(padded, target) / coalesced_bytes, padded);
+}
+
+}  // namespace lamina::detail::vkfft

@@ -1,0 +1,45 @@
+// The first step of a call: whether its shapes and axes make a transform.
+#pragma once
+
+#include <string_view>
+
+#include <lamina/detail/fft.hpp>
+
+#include "fft/planner/problem.hpp"
+
+namespace lamina::detail::planner {
+
+// What a plan transforms and how, checked, and apart from any device or memory.
+struct Specification {
+    Precision precision = Precision::f32;
+    bool is_real = false;
+    Shape signal_shape;
+    Shape spectrum_shape;
+    Axes axes;  // at least one, counted from the start, in the caller's order
+    fft::Norm norm = fft::Norm::backward;
+    fft::Engine engine = fft::Engine::automatic;
+    bool allow_staging = true;
+    bool overwrite_input = false;
+
+    const Shape& input_shape(fft::Direction direction) const {
+        return direction == fft::Direction::forward ? signal_shape : spectrum_shape;
+    }
+    const Shape& output_shape(fft::Direction direction) const {
+        return direction == fft::Direction::forward ? spectrum_shape : signal_shape;
+    }
+
+    bool operator==(const Specification&) const = default;
+};
+
+// These throw InvalidArgument in the name of `operation`.
+
+Specification specify(std::string_view operation, SignalType type, const Shape& signal_shape,
+                      const fft::Options& options);
+
+// The shape of the real signal that has this spectrum, and `last_length` elements along its halved axis.
+Shape real_signal_shape(std::string_view operation, const Shape& spectrum_shape, const Axes& axes, Index last_length);
+
+void check_shapes(std::string_view operation, const Specification& specification, fft::Direction direction,
+                  const Shape& input, const Shape& output);
+
+}  // namespace lamina::detail::planner

@@ -1,0 +1,44 @@
+// A transform as an engine is asked for it: layouts alone, with no memory and no offsets.
+#pragma once
+
+#include <vector>
+
+#include <lamina/fft/options.hpp>
+
+#include "core/layout/loops.hpp"
+
+namespace lamina::detail {
+
+enum class TransformKind { complex_to_complex, real_to_complex, complex_to_real };
+enum class Precision { f32, f64 };
+
+constexpr Index real_bytes(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
+constexpr Index complex_bytes(Precision precision) { return 2 * real_bytes(precision); }
+
+// Of the spectrum of a real signal.
+constexpr Index halved_length(Index signal_length) { return signal_length / 2 + 1; }
+
+// The input and the output either share no byte, though they may interleave, or are in place: they start at the same
+// byte and have the same strides, except along the halved axis of a real transform, where each is contiguous.
+struct Problem {
+    TransformKind kind = TransformKind::complex_to_complex;
+    Precision precision = Precision::f32;
+    fft::Direction direction = fft::Direction::forward;
+    // At least one, and none of length 1. Lengths are the signal's. A real transform halves the last, and the others
+    // fall by the size of their output stride.
+    std::vector<Loop> axes;
+    std::vector<Loop> batch;  // simplified, outermost first
+    bool in_place = false;
+    bool may_overwrite_input = false;  // its elements, never the gaps between them; always true in place
+    double scale = 1;                  // of the unnormalised result
+    // Whether element (0, ..., 0) lies on a multiple of complex_bytes(). It always lies on one of real_bytes().
+    bool input_is_complex_aligned = true;
+    bool output_is_complex_aligned = true;
+    // Of complex to real. If false, the result must be NumPy's, which ignores the imaginary parts of the first and
+    // (for an even length) the last element along the halved axis, once the other axes have been transformed.
+    bool input_is_hermitian = false;
+
+    auto operator<=>(const Problem&) const = default;
+};
+
+}  // namespace lamina::detail

@@ -1,0 +1,43 @@
+// The second step of a call: its two layouts as the fewest loops, and how they overlap.
+#pragma once
+
+#include "fft/planner/check.hpp"
+#include "fft/planner/task.hpp"
+
+namespace lamina::detail::planner {
+
+// All that routing knows of one of a call's arrays.
+struct Footing {
+    Strides strides;
+    bool is_complex_aligned = true;
+    bool is_device_visible = true;
+
+    bool operator==(const Footing&) const = default;
+};
+
+// Whether two arrays share bytes. `same_start` is about element (0, ..., 0).
+enum class Contact { none, same_start, elsewhere };
+
+// A call without its addresses, so calls at any offsets share one.
+struct Arrangement {
+    fft::Direction direction = fft::Direction::forward;
+    Contact contact = Contact::none;
+    Footing input;
+    Footing output;
+
+    bool operator==(const Arrangement&) const = default;
+};
+
+enum class Overlap { disjoint, in_place, partial };
+
+struct Reduction {
+    Task task;
+    Overlap overlap = Overlap::disjoint;
+    bool input_is_device_visible = true;
+    bool output_is_device_visible = true;
+};
+
+// For a shape that has elements.
+Reduction reduce(const Specification& specification, const Arrangement& arrangement);
+
+}  // namespace lamina::detail::planner

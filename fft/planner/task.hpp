@@ -1,0 +1,64 @@
+// A transform that is still to be routed: a problem, and where its two sides lie.
+#pragma once
+
+#include <vector>
+
+#include "fft/planner/problem.hpp"
+
+namespace lamina::detail::planner {
+
+// The memory that a call has.
+enum class Store { input, output, scratch };
+
+struct Place {
+    Store store = Store::input;
+    Index offset = 0;  // in bytes, from element (0, ..., 0) of the caller's array, or from the start of the scratch
+    bool is_complex_aligned = true;
+
+    // `bytes` is a multiple of real_bytes().
+    Place moved(Index bytes, Precision precision) const {
+        return {store, offset + bytes, is_complex_aligned == (bytes % complex_bytes(precision) == 0)};
+    }
+
+    bool operator==(const Place&) const = default;
+};
+
+// What the result is divided by. Each pass of a transform in several takes the part for its own axes.
+enum class Divisor { one, points, root_of_points };
+
+// The problem is looser than an engine's. Its loops need not be in order, its scale and alignment are not filled in,
+// its last axis may have length 1, and an inverse real transform in place may have to keep the rest of its input.
+struct Task {
+    Problem problem;
+    Divisor divisor = Divisor::one;
+    Place from{Store::input};
+    Place to{Store::output};
+    Index scratch_bytes = 0;  // taken so far, for this task and those around it
+
+    Place take_scratch(Index bytes);
+    // What the result is multiplied by.
+    double scale() const;
+};
+
+enum class Side { input, output };
+
+inline Index& stride_of(Loop& loop, Side side) { return side == Side::input ? loop.input_stride : loop.output_stride; }
+inline Index stride_of(const Loop& loop, Side side) {
+    return side == Side::input ? loop.input_stride : loop.output_stride;
+}
+
+bool is_real(const Problem& problem, Side side);
+Index element_bytes(const Problem& problem, Side side);
+
+// The batch and then the axes, with the lengths that they have on that side.
+std::vector<Loop> loops_of(const Problem& problem, Side side);
+// A walk from one side of a problem to the same side of another, which differs from it only in its strides.
+std::vector<Loop> loops_between(const Problem& from, const Problem& to, Side side);
+
+Index iteration_count(const std::vector<Loop>& loops);
+Layout layout_of(const std::vector<Loop>& loops, Side side, Index element_size, Index offset = 0);
+
+// With its axes in order and its batch simplified, as Problem asks.
+Task normalised(Task task);
+
+}  // namespace lamina::detail::planner

@@ -1,0 +1,188 @@
+// The CPU engine against FFTW, on every instruction set of this machine.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include <lamina/threads.hpp>
+
+#include "fft/engines/cpu/transform.hpp"
+#include "tests/support/subjects.hpp"
+#include "tests/unit/fft/engines/cpu/problems.hpp"
+#include "tests/unit/fft/engines/cpu/trial.hpp"
+
+namespace lamina::test::cpu {
+namespace {
+
+using detail::cpu::Residence;
+using Lengths = std::vector<Index>;
+using AxisList = std::vector<std::size_t>;
+
+// Each kind in each precision.
+std::vector<Problem> variants(const Lengths& shape, const AxisList& axes, bool in_place = false) {
+    std::vector<Problem> problems;
+    for (const auto precision : {Precision::f32, Precision::f64}) {
+        for (const auto kind :
+             {TransformKind::complex_to_complex, TransformKind::real_to_complex, TransformKind::complex_to_real}) {
+            problems.push_back(packed_problem(kind, precision, shape, axes, in_place));
+        }
+    }
+    return problems;
+}
+
+void check_right(const Problem& problem, const TrialOptions& options = {}) {
+    INFO(describe(problem));
+    const std::string faults = run_trial(problem, options).faults;
+    INFO(faults);
+    CHECK(faults.empty());
+}
+
+void check_accurate(const Lengths& shape, const AxisList& axes) {
+    for (const Problem& problem : variants(shape, axes)) {
+        INFO(describe(problem));
+        const Verdict verdict = run_trial(problem);
+        INFO(verdict.faults);
+        CHECK(verdict.faults.empty());
+        CHECK(verdict.error_ratio <= 1.5);
+    }
+}
+
+void check_random_problems(int count, Index most_points) {
+    std::mt19937 random(randomness().seed);
+    INFO("seed " << randomness().seed);
+    for (int round = 0; round < count * randomness().rounds; ++round) {
+        check_right(random_problem(random, most_points),
+                    {.residence = static_cast<Residence>(round % 4), .seed = static_cast<unsigned>(round)});
+    }
+}
+
+// Sets the thread count for as long as it lives.
+struct ThreadSetting {
+    explicit ThreadSetting(int count) { set_cpu_threads(count); }
+    ThreadSetting(const ThreadSetting&) = delete;
+    ThreadSetting& operator=(const ThreadSetting&) = delete;
+    ~ThreadSetting() { set_cpu_threads(0); }
+};
+
+void run_in_place(const detail::cpu::Transform& transform, std::vector<double>& reals) {
+    std::vector<std::byte> scratch(transform.scratch_bytes());
+    auto* bytes = reinterpret_cast<std::byte*>(reals.data());
+    transform.run(bytes, bytes, scratch.data());
+}
+
+TEST_CASE("the trials reach each instruction set, from the one that plans use down to the baseline") {
+    const std::vector<Index> lanes = lanes_of_each_target();
+    CHECK(lanes.front() == detail::cpu::vector_unit(Precision::f32).lanes);
+#if defined(__x86_64__) && !defined(__SSSE3__)
+    CHECK(lanes.back() <= 2);
+    if (__builtin_cpu_supports("avx2")) CHECK(std::count(lanes.begin(), lanes.end(), 4) == 1);
+    if (__builtin_cpu_supports("avx512vl")) CHECK(lanes.front() == 8);
+#endif
+}
+
+TEST_CASE("every short length is right, in rows and in columns") {
+    for (Index length = 1; length <= 130; ++length) {
+        for (const Problem& problem : variants({9, length}, {1})) check_right(problem);
+        for (const Problem& problem : variants({length, 9}, {0})) check_right(problem);
+    }
+}
+
+TEST_CASE("a single line is right in place, whatever its factors") {
+    for (const Index length : {1, 2, 31, 64, 66, 100, 173, 256, 257, 346, 360, 1001, 1024, 2104, 4099, 6110, 19683}) {
+        for (const Problem& problem : variants({length}, {0}, true)) check_right(problem);
+    }
+}
+
+TEST_CASE("any strides, axes and scale are right, and touch nothing else") { check_random_problems(1200, 4000); }
+
+TEST_CASE("problems large enough for threads and several panels are right") { check_random_problems(40, 100000); }
+
+TEST_CASE("many random problems are right", "[.long]") { check_random_problems(3000, 300000); }
+
+TEST_CASE("an axis with a few interleaved channels is right") {
+    for (const Index channels : {2, 3, 4, 7}) {
+        for (const Index length : {4, 60, 173}) {
+            for (const Problem& problem : variants({17, length, channels}, {1})) check_right(problem);
+            check_right(
+                packed_problem(TransformKind::complex_to_complex, Precision::f32, {17, length, channels}, {1}, true));
+        }
+    }
+}
+
+TEST_CASE("sixteen axes are right") {
+    const Lengths shape{2, 1, 2, 2, 1, 3, 2, 1, 2, 2, 1, 2, 2, 1, 2, 4};
+    AxisList every(shape.size());
+    std::iota(every.begin(), every.end(), 0);
+    for (const AxisList& axes : {every, AxisList{0, 3, 6, 9, 12, 15}}) {
+        for (const Problem& problem : variants(shape, axes)) check_right(problem);
+    }
+}
+
+TEST_CASE("arrays that are expected in memory are right with streaming stores and prefetching") {
+    const std::vector<std::pair<Lengths, AxisList>> cases{
+        {{70, 32}, {1}}, {{9, 1024}, {1}}, {{64, 80}, {0}}, {{5, 64, 64}, {1, 2}}, {{16, 16, 32}, {0, 1, 2}}};
+    for (const auto& [shape, axes] : cases) {
+        for (const Problem& problem : variants(shape, axes))
+            check_right(problem, {.residence = Residence::memory, .seed = 2});
+    }
+}
+
+TEST_CASE("the RMS error is at most 1.5 times FFTW's") {
+    for (const Index length :
+         {16, 17, 35, 37, 64, 97, 101, 127, 149, 173, 256, 257, 263, 360, 1000, 1009, 1024, 2104, 2187}) {
+        check_accurate({8192 / length + 8, length}, {1});
+    }
+    for (const Index length : {4096, 6110, 10007, 65536, 65537}) check_accurate({length}, {0});
+    check_accurate({32, 30, 32}, {0, 1, 2});
+    check_accurate({1024, 16}, {0});
+}
+
+TEST_CASE("the RMS error is at most 1.5 times FFTW's at every length to 1200, and in long rows", "[.long]") {
+    for (Index length = 5; length <= 1200; ++length) check_accurate({16384 / length, length}, {1});
+    for (const Index length : {100003, 1000000, 1 << 20, 1 << 22}) check_accurate({length}, {0});
+}
+
+TEST_CASE("a long row is right, whether its steps meet in scratch or in the output") {
+    for (const bool in_place : {false, true}) {
+        for (const Problem& problem : variants({110592}, {0}, in_place)) check_right(problem);
+    }
+}
+
+TEST_CASE("a NaN stays in its own line") {
+    const Index length = GENERATE(15, 16, 173);
+    constexpr Index lines = 12;
+    const Index pitch = 2 * (length / 2 + 1);
+    std::vector<double> reals(lines * pitch, 1.0);
+    reals[5 * pitch + 3] = std::numeric_limits<double>::quiet_NaN();
+    run_in_place(detail::cpu::Transform(
+                     packed_problem(TransformKind::real_to_complex, Precision::f64, {lines, length}, {1}, true)),
+                 reals);
+    for (Index line = 0; line < lines; ++line) CHECK(std::isnan(reals[line * pitch]) == (line == 5));
+}
+
+TEST_CASE("one plan serves several threads at once", "[threads]") {
+    const ThreadSetting setting(3);
+    for (const auto kind : {TransformKind::complex_to_complex, TransformKind::complex_to_real}) {
+        check_right(packed_problem(kind, Precision::f32, {3, 128, 260}, {1, 2}), {.callers = 3});
+        check_right(packed_problem(kind, Precision::f64, {1 << 16}, {0}), {.callers = 3});
+    }
+}
+
+TEST_CASE("the result does not depend on the number of threads, even if that changes after planning", "[threads]") {
+    const detail::cpu::Transform transform(
+        packed_problem(TransformKind::complex_to_complex, Precision::f64, {5, 96, 100}, {1, 2}, true));
+    std::vector<double> signal(2 * 5 * 96 * 100);
+    std::iota(signal.begin(), signal.end(), 0.5);
+    std::vector<double> expected = signal;
+    run_in_place(transform, expected);
+    for (const int threads : {1, 2, 7, 64}) {
+        const ThreadSetting setting(threads);
+        std::vector<double> result = signal;
+        run_in_place(transform, result);
+        const bool is_same = result == expected;
+        CHECK(is_same);
+    }
+}
+
+}  // namespace
+}  // namespace lamina::test::cpu

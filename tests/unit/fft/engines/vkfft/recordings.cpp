@@ -1,0 +1,97 @@
+// What the real VkFFT writes for a tile, in each language that is built. No device is needed.
+#include <algorithm>
+#include <clocale>
+
+#include <lamina/errors.hpp>
+
+#include "fft/engines/vkfft/kernel_source.hpp"
+#include "tests/unit/fft/engines/vkfft/samples.hpp"
+
+namespace lamina::detail::vkfft {
+namespace {
+
+Generator each_generator() { return GENERATE(values<Generator>({LAMINA_GENERATORS})); }
+
+Tile row_of(TransformKind kind, Index length, Precision precision = Precision::f32) {
+    const bool is_inverse = kind == TransformKind::complex_to_real;
+    return {kind, precision, is_inverse ? fft::Direction::inverse : fft::Direction::forward, length};
+}
+
+Tile columns_of(Index length, Index count, Index pitch) {
+    return {
+        .length = length, .lines = Lines::columns, .line_count = count, .input_pitch = pitch, .output_pitch = pitch};
+}
+
+}  // namespace
+
+TEST_CASE("a real row that counts as short takes one kernel, whatever the vendor") {
+    const Generator record = each_generator();
+    const Target target = GENERATE(gpu(32), gpu(48, nvidia_vendor), gpu(64, amd_vendor), gpu(64, intel_vendor));
+    for (const Index length : {1021, 2039, 2048, 2187, 3003, 3072, 4093, 4095, 4096}) {
+        if (!is_short_row(length, Precision::f64, target)) continue;
+        CAPTURE(length, target.vendor);
+        CHECK(record(row_of(TransformKind::real_to_complex, length, Precision::f64), target).passes.size() == 1);
+    }
+}
+
+TEST_CASE("passes lead from the input to the output, leave the input alone, and leave the z axis to the walk") {
+    const Generator record = each_generator();
+    const Tile tile =
+        GENERATE(row_of(TransformKind::complex_to_real, 8192), row_of(TransformKind::complex_to_real, 8422),
+                 row_of(TransformKind::complex_to_real, 32768), row_of(TransformKind::real_to_complex, 32768),
+                 columns_of(4096, 3, 800), columns_of(2063, 3, 800));
+    CAPTURE(tile.length);
+    const Recording recording = record(tile, gpu());
+    CHECK(recording.passes.size() > 1);
+    Slot last_written = input_slot;
+    for (const Pass& pass : recording.passes) {
+        CHECK(pass.source() == last_written);
+        CHECK(pass.target() != input_slot);
+        CHECK(pass.launch.blocks.z == 1);
+        CHECK(pass.kernel.text.find("PushConsts") == std::string::npos);
+        last_written = pass.target();
+    }
+    CHECK(last_written == output_slot);
+}
+
+TEST_CASE("nothing is prepared for the axis across the columns") {
+    const Recording recording = each_generator()(columns_of(8, 1031, 8 * 1031), gpu());
+    CHECK(recording.passes.size() == 1);
+    CHECK(std::ranges::none_of(recording.setup, [](const auto& step) { return std::holds_alternative<Pass>(step); }));
+    CHECK(std::ranges::max(recording.slot_bytes) < 1031);
+}
+
+TEST_CASE("a tile that spans over 2^31 elements is indexed in 64 bits") {
+    const Generator record = each_generator();
+    const auto is_wide = [&](Index pitch) {
+        return record(columns_of(8, 2, pitch), gpu()).passes[0].kernel.text.find("long inoutID") != std::string::npos;
+    };
+    CHECK_FALSE(is_wide(Index{1} << 20));
+    CHECK(is_wide(Index{1} << 33));
+}
+
+TEST_CASE("planning leaves the process's locale as it was") {
+    const Generator record = each_generator();
+    SKIP_UNLESS(std::setlocale(LC_ALL, "C.UTF-8") != nullptr, "the C.UTF-8 locale");
+    const std::string before = std::setlocale(LC_ALL, nullptr);
+    record(row_of(TransformKind::complex_to_complex, 64), gpu());
+    CHECK(std::setlocale(LC_ALL, nullptr) == before);
+    std::setlocale(LC_ALL, "C");
+}
+
+TEST_CASE("a kernel gains the walk, and a scale on every store") {
+    const KernelSource kernel{"void f (T* inputs, T* outputs) {\noutputs[i] = a + b;\noutputs[j] = inputs[j];\n}", "f"};
+    CHECK(parameter_count(kernel) == 2);
+    test::check_mentions(walking_program(kernel, std::nullopt),
+                         {"T* outputs, TileWalk walk) {\nWALK_TO_TILE\noutputs[i] = a + b;"});
+    test::check_mentions(walking_program(kernel, Precision::f64),
+                         {"TileWalk walk, double walk_scale) {", "outputs[i] = WALK_SCALED( a + b);",
+                          "outputs[j] = WALK_SCALED( inputs[j]);\n}"});
+}
+
+TEST_CASE("a kernel in an unknown form is refused, not run unscaled") {
+    CHECK_REFUSES(walking_program({"void f (T* in, T* out) { out[0] = in[0]; }", "f"}, Precision::f32), Unsupported,
+                  "unknown form", "outputs[");
+}
+
+}  // namespace lamina::detail::vkfft
