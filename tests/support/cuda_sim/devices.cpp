@@ -64,8 +64,8 @@ int device_attribute(CUdevice_attribute attribute, CUdevice device) {
         case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK:
             return shared_bytes_per_block;
         case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
-            // The second device has more for a kernel that asks, so that asking is tested too.
-            return device == 0 ? shared_bytes_per_block : 64 << 10;
+            // As much as an H100 gives on request, and as much as a T4 does.
+            return (device == 0 ? 227 : 64) << 10;
         case CU_DEVICE_ATTRIBUTE_WARP_SIZE:
         case CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO:
             return 32;

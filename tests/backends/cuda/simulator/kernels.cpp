@@ -88,6 +88,39 @@ TEST_CASE("the simulator's mathematical functions agree with the host's") {
     check_mathematics<double>("double");
 }
 
+TEST_CASE("the simulator's approximate sine and cosine are as wrong as the PTX manual allows, and no more") {
+    const auto [largest_angle, allowed] =
+        GENERATE(std::pair(6.28F, std::exp2(-20.5)), std::pair(314.0F, std::exp2(-14.7)));
+    std::vector<float> angles(201);
+    for (int i = 0; i < 201; ++i) angles[i] = largest_angle * static_cast<float>(i - 100) / 100;
+
+    const raw::ContextGuard guard(raw::primary_context(0));
+    const raw::Module module(R"(extern "C" __global__ void turn(const float* angles, float2* out) {
+        out[threadIdx.x] = make_float2(__cosf(angles[threadIdx.x]), __sinf(angles[threadIdx.x]));
+    })");
+    const auto in = raw::upload(angles);
+    const auto out = raw::allocate(2 * angles.size() * sizeof(float));
+    REQUIRE(module.launch("turn", {.threads = 201}, in.get(), out.get()) == CUDA_SUCCESS);
+    const std::vector<float> results = raw::download<float>(out.get(), 2 * angles.size());
+    for (const std::size_t is_sine : {0, 1}) {
+        std::vector<double> errors;
+        for (const double angle : angles) {
+            errors.push_back(results[2 * errors.size() + is_sine] - (is_sine ? std::sin(angle) : std::cos(angle)));
+        }
+        CHECK(errors[100] == 0);
+        for (const double worst : {std::ranges::max(errors), -std::ranges::min(errors)}) {
+            CHECK(worst <= allowed);
+            CHECK(worst > 0.9 * allowed);
+        }
+    }
+}
+
+TEST_CASE("the first simulated device gives a block as much shared memory as an H100 does") {
+    int bytes = 0;
+    raw::driver().cuDeviceGetAttribute(&bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 0);
+    CHECK(bytes == 227 << 10);
+}
+
 TEST_CASE("the simulator's integer operations agree with the host's") {
     check_integers<signed char>("signed char");
     check_integers<unsigned short>("unsigned short");

@@ -1,6 +1,9 @@
-// Integer and floating-point arithmetic. Instructions that a GPU approximates are as exact as the host's library.
+// Integer and floating-point arithmetic. Of the instructions that a GPU approximates, sin and cos are as wrong as the
+// PTX manual allows, and the others are as exact as the host's library.
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numbers>
 
 #include "tests/support/cuda_sim/ptx/builder.hpp"
 #include "tests/support/cuda_sim/ptx/warp.hpp"
@@ -27,6 +30,16 @@ T quotient(T a, T b) {
     return static_cast<T>(std::is_signed_v<T> && b == static_cast<T>(-1) ? -a : a / b);
 }
 
+// The manual allows sin.approx and cos.approx an absolute error of 2^-20.5 for angles up to 2 pi, and of 2^-14.7 up to
+// 100 pi. This adds all of it, with a sign that depends on the angle alone. An angle of zero is exact.
+double with_allowed_error(double exact, double angle) {
+    if (angle == 0) return exact;
+    constexpr double rounding_to_float = 0x1p-25;
+    const double error = std::exp2(std::abs(angle) <= 2 * std::numbers::pi ? -20.5 : -14.7) - rounding_to_float;
+    const bool is_too_high = (std::bit_cast<std::uint64_t>(angle) >> 29) * 0x9E37'79B9'7F4A'7C15 >> 63 != 0;
+    return std::clamp(is_too_high ? exact + error : exact - error, -1.0, 1.0);
+}
+
 template <class T>
 Handler float_operation(const std::string& name) {
     if (name == "add") return lanewise<T, T, T>(std::plus<>{});
@@ -42,8 +55,8 @@ Handler float_operation(const std::string& name) {
     if (name == "rcp") return lanewise<T, T>([](T a) { return 1 / a; });
     if (name == "sqrt") return lanewise<T, T>([](T a) { return std::sqrt(a); });
     if (name == "rsqrt") return lanewise<T, T>([](T a) { return 1 / std::sqrt(a); });
-    if (name == "sin") return lanewise<T, T>([](T a) { return std::sin(a); });
-    if (name == "cos") return lanewise<T, T>([](T a) { return std::cos(a); });
+    if (name == "sin") return lanewise<T, T>([](double a) { return with_allowed_error(std::sin(a), a); });
+    if (name == "cos") return lanewise<T, T>([](double a) { return with_allowed_error(std::cos(a), a); });
     if (name == "tanh") return lanewise<T, T>([](T a) { return std::tanh(a); });
     if (name == "ex2") return lanewise<T, T>([](T a) { return std::exp2(a); });
     if (name == "lg2") return lanewise<T, T>([](T a) { return std::log2(a); });
