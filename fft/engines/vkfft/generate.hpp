@@ -85,7 +85,8 @@ void describe_algorithm(Configuration& configuration, const Tile& tile, const Ta
     configuration.disableMergeSequencesR2C = !tile.pairs_rows;
     configuration.makeForwardPlanOnly = tile.direction == fft::Direction::forward;
     configuration.makeInversePlanOnly = tile.direction == fft::Direction::inverse;
-    configuration.useLUT = target.needs_twiddle_tables;
+    // Otherwise single precision takes its twiddle factors from __sinf or native_sin, which are approximate.
+    configuration.useLUT = 1;
     if (target.has_faulty_radix_11_and_13) configuration.fixMaxRadixBluestein = 7;
     // 1.3: Rader's algorithm by FFT reads results back while it plans, which a recording cannot give it.
     if constexpr (requires { configuration.fixMaxRaderPrimeFFT; }) {
@@ -97,7 +98,8 @@ void describe_algorithm(Configuration& configuration, const Tile& tile, const Ta
 // the namespace of its types.
 template <class Application, class Configuration, class LaunchParameters>
 Recording generate(const Tile& tile, const Target& target, Configuration configuration, LaunchParameters parameters) {
-    Recorder recorder(target);
+    const Target told = target_for(tile, target);
+    Recorder recorder(told);
     describe_layout(configuration, tile);
     describe_algorithm(configuration, tile, target);
     // 1.2.26 and 1.3.4 crash without a size. The true one follows from the plan.

@@ -20,10 +20,28 @@ Index padded_length(Index length) {
     return is_smooth(length) ? length : static_cast<Index>(std::bit_ceil(2 * static_cast<std::uint64_t>(length) - 1));
 }
 
-// For a transform of this length. VkFFT leaves a little to NVIDIA's OpenCL driver.
-Index usable_local_bytes(Index length, const Target& target) {
-    const std::size_t bytes = target.limits.shared_bytes - (target.vendor == nvidia_vendor ? 16 : 0);
-    return static_cast<Index>(std::has_single_bit(static_cast<std::uint64_t>(length)) ? std::bit_floor(bytes) : bytes);
+bool is_power_of_two(Index length) { return std::has_single_bit(static_cast<std::uint64_t>(length)); }
+
+// VkFFT leaves this much local memory to NVIDIA's OpenCL driver.
+constexpr std::size_t nvidia_reserved_bytes = 16;
+
+// The more points a block holds, the more VkFFT gives each thread, until the kernel spills registers and takes many
+// seconds to compile. These sizes avoid that; docs/vkfft.md has the measurements.
+std::size_t most_nvidia_shared_kib(const Tile& tile) {
+    if (is_power_of_two(tile.length)) return 128;
+    if (tile.lines == Lines::columns) return 64;
+    // In one kernel, each thread would hold 33 to 66 points. A long real row is transformed at half its length.
+    for (const Index length : {5915, 6655, 7865, 7986}) {
+        if (tile.length == length || tile.length == 2 * length) return 32;
+    }
+    return is_smooth(tile.length) || tile.precision == Precision::f64 ? 64 : 44;
+}
+
+// For the tile's transform, padded as Bluestein's algorithm may pad it.
+Index usable_local_bytes(const Tile& tile, const Target& target) {
+    const std::size_t reserved = target.vendor == nvidia_vendor ? nvidia_reserved_bytes : 0;
+    const std::size_t bytes = target_for(tile, target).limits.shared_bytes - reserved;
+    return static_cast<Index>(is_power_of_two(padded_length(tile.length)) ? std::bit_floor(bytes) : bytes);
 }
 
 bool is_product_of(int factors, Index largest_factor, Index length) {
@@ -38,15 +56,20 @@ bool is_product_of(int factors, Index largest_factor, Index length) {
 }  // namespace
 
 Target opencl_target(const backend::LaunchLimits& limits, const OpenclDriver& driver) {
-    Target target{.limits = limits,
-                  .vendor = driver.vendor,
-                  .needs_twiddle_tables = driver.is_cpu,
-                  .has_faulty_radix_11_and_13 = is_intel_cpu_runtime(driver)};
+    Target target{
+        .limits = limits, .vendor = driver.vendor, .has_faulty_radix_11_and_13 = is_intel_cpu_runtime(driver)};
     target.limits.shared_bytes = capped_local_memory(limits.shared_bytes);
     return target;
 }
 
 Target cuda_target(const backend::LaunchLimits& limits) { return {.limits = limits, .vendor = nvidia_vendor}; }
+
+Target target_for(const Tile& tile, Target target) {
+    if (target.vendor != nvidia_vendor) return target;
+    const std::size_t most_bytes = (most_nvidia_shared_kib(tile) << 10) + nvidia_reserved_bytes;
+    target.limits.shared_bytes = std::min(target.limits.shared_bytes, most_bytes);
+    return target;
+}
 
 bool miscompiles_vkfft(const OpenclDriver& driver) {
     const auto is_version = [&](std::string_view name) {
@@ -63,15 +86,15 @@ bool is_smooth(Index length) {
 }
 
 bool is_short_row(Index length, Precision precision, const Target& target) {
-    const Index padded = padded_length(length);
-    return padded <= usable_local_bytes(padded, target) / complex_bytes(precision);
+    const Index bytes = usable_local_bytes({.precision = precision, .length = length}, target);
+    return padded_length(length) <= bytes / complex_bytes(precision);
 }
 
 bool fits_three_passes(Index length, const Target& target) {
     // A strided pass holds this many neighbouring bytes for each of its points.
     const Index coalesced_bytes = target.vendor == nvidia_vendor || target.vendor == amd_vendor ? 32 : 64;
-    const Index padded = padded_length(length);
-    return is_product_of(3, usable_local_bytes(padded, target) / coalesced_bytes, padded);
+    // A row in single precision is the tile that gets the least local memory.
+    return is_product_of(3, usable_local_bytes({.length = length}, target) / coalesced_bytes, padded_length(length));
 }
 
 }  // namespace lamina::detail::vkfft

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/device/abilities/compiler.hpp"
-#include "fft/planner/problem.hpp"
+#include "fft/engines/vkfft/tile.hpp"
 
 namespace lamina::detail::vkfft {
 
@@ -17,8 +17,6 @@ inline constexpr std::uint32_t intel_vendor = 0x8086;
 struct Target {
     backend::LaunchLimits limits;
     std::uint32_t vendor = 0;
-    // Take twiddle factors from tables in single precision too, since the device's native_sin is too coarse.
-    bool needs_twiddle_tables = false;
     bool has_faulty_radix_11_and_13 = false;
 };
 
@@ -35,6 +33,9 @@ Target cuda_target(const backend::LaunchLimits& limits);
 
 // PoCL 7.0 and 7.1 miscompile VkFFT's kernels: https://github.com/pocl/pocl/issues/2069
 bool miscompiles_vkfft(const OpenclDriver& driver);
+
+// The target as VkFFT is told of it for one tile. On NVIDIA's GPUs that is often with less shared memory.
+Target target_for(const Tile& tile, Target target);
 
 // Whether VkFFT has radix kernels for every factor. It takes other lengths by Bluestein's algorithm.
 bool is_smooth(Index length);

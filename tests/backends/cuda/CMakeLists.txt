@@ -9,6 +9,8 @@ endfunction()
 
 add_dependencies(lamina-conformance lamina_cuda_sim)
 lamina_conformance_runs(cuda-sim ARGUMENTS --device cuda:0 LABELS cuda-sim ENVIRONMENT ${lamina_simulated_cuda})
+lamina_test(long.cuda-sim.random_transforms LABELS long ENVIRONMENT ${lamina_simulated_cuda}
+            COMMAND lamina-conformance --device cuda:0 --filenames-as-tags "[#random_transforms][long]")
 
 lamina_test_library(lamina_cuda_test_support SOURCES job.cpp raw.cpp LIBRARIES lamina_cuda_headers)
 
@@ -44,8 +46,10 @@ endif()
 
 lamina_test_program(cuda-simulator-tests
     SOURCES simulator/cufft_rules.cpp simulator/failures.cpp simulator/kernels.cpp simulator/teeth.cpp
+            simulator/vkfft_kernels.cpp
     LIBRARIES lamina_cuda_test_support lamina_cuda_sim)
 lamina_simulated_test(simulator cuda-simulator-tests)
+lamina_test(long.vkfft-kernels COMMAND cuda-simulator-tests [long] LABELS long ENVIRONMENT ${lamina_simulated_cuda})
 lamina_simulated_test(sticky-error cuda-simulator-tests FILTER [sticky-error])
 lamina_simulated_test(shutdown cuda-simulator-tests FILTER [shutdown])
 

@@ -35,6 +35,7 @@ Verdict ask_nvrtc(const std::string& source, const std::string& name, const std:
         if (get_size(program, &bytes) != NVRTC_SUCCESS || bytes == 0) return std::string();
         std::string result(bytes - 1, ' ');
         get_text(program, result.data());
+        std::erase(result, '\0');  // ptxas's part of a log has some, and they would end a field of the cache's file
         return result;
     };
 

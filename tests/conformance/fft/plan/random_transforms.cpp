@@ -5,12 +5,22 @@
 
 namespace lamina::test {
 
+namespace {
+
+RandomTransforms short_transforms(int count) {
+    return {
+        .count = count, .lengths = {1, 2, 3, 4, 5, 8, 9, 12, 16, 17, 35, 64}, .most_rank = 5, .most_elements = 6000};
+}
+
+}  // namespace
+
 TEST_CASE("random shapes, axes, strides, offsets and overlaps give FFTW's answer, and change nothing else") {
     const auto subject = each_engine();
-    check_random_transforms(subject, {.count = subject.compiles_kernels() ? 12 : 300,
-                                      .lengths = {1, 2, 3, 4, 5, 8, 9, 12, 16, 17, 35, 64},
-                                      .most_rank = 5,
-                                      .most_elements = 6000});
+    check_random_transforms(subject, short_transforms(subject.compiles_kernels() ? 12 : 300));
+}
+
+TEST_CASE("hundreds of random layouts give FFTW's answer on every engine, even one that compiles kernels", "[.long]") {
+    check_random_transforms(each_engine(), short_transforms(300));
 }
 
 TEST_CASE("random long transforms give FFTW's answer", "[.long]") {
@@ -26,7 +36,7 @@ TEST_CASE("every device and engine agrees with every other") {
     const Index points = transformed_points(shape);
     const auto values = random_values<c64>(3 * 12 * 9);
     std::vector<std::vector<float>> results{reference_inverse<float>(values, shape)};
-    for (const Device& device : Device::all()) {
+    for (const Device& device : devices()) {
         const Queue queue(device);
         for (const fft::Engine engine : fft::engines(device)) {
             CAPTURE(device.info().id, engine);

@@ -54,6 +54,19 @@ TEST_CASE("passes lead from the input to the output, leave the input alone, and 
     CHECK(last_written == output_slot);
 }
 
+TEST_CASE("no kernel computes a sine or a cosine, which a GPU would only approximate") {
+    const Generator record = each_generator();
+    const Tile tile =
+        GENERATE(row_of(TransformKind::complex_to_complex, 64), row_of(TransformKind::complex_to_real, 32768),
+                 row_of(TransformKind::real_to_complex, 8422), columns_of(4096, 3, 800));
+    for (const Pass& pass : record(tile, gpu(48, nvidia_vendor)).passes) {
+        for (const char* call : {"sin(", "sinf(", "cos(", "cosf("}) {
+            CAPTURE(tile.length, call);
+            CHECK(pass.kernel.text.find(call) == std::string::npos);
+        }
+    }
+}
+
 TEST_CASE("nothing is prepared for the axis across the columns") {
     const Recording recording = each_generator()(columns_of(8, 1031, 8 * 1031), gpu());
     CHECK(recording.passes.size() == 1);

@@ -3,10 +3,9 @@
 
 namespace lamina::detail::vkfft {
 
-TEST_CASE("VkFFT is told of 64 KiB of OpenCL local memory at most, and of all that CUDA has") {
+TEST_CASE("VkFFT is told of 64 KiB of OpenCL local memory at most") {
     CHECK(gpu(1024).limits.shared_bytes == 64 << 10);
     CHECK(gpu(48).limits.shared_bytes == 48 << 10);
-    CHECK(cuda_target(limits_with(227)).limits.shared_bytes == 227 << 10);
 }
 
 TEST_CASE("drivers with known faults are told from their neighbours") {
@@ -20,7 +19,6 @@ TEST_CASE("drivers with known faults are told from their neighbours") {
     const auto target_of = [](const OpenclDriver& driver) { return opencl_target(limits_with(32), driver); };
     const Target intel_cpu = target_of({"Intel(R) OpenCL", "OpenCL 3.0 LINUX", intel_vendor, true});
     CHECK(intel_cpu.has_faulty_radix_11_and_13);
-    CHECK(intel_cpu.needs_twiddle_tables);
     CHECK_FALSE(target_of({"Intel(R) OpenCL Graphics", "OpenCL 3.0", intel_vendor, false}).has_faulty_radix_11_and_13);
     CHECK_FALSE(target_of(pocl("OpenCL 3.0 PoCL 3.1")).has_faulty_radix_11_and_13);
 }

@@ -1,0 +1,65 @@
+// What the real NVRTC and ptxas make of VkFFT's kernels for an H100.
+#include "fft/engines/vkfft/kernel_source.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/cuda_sim/compiler.hpp"
+
+namespace lamina::detail::vkfft {
+namespace {
+
+const Target h100 = cuda_target({{0x7FFF'FFFF, 65535, 65535}, {1024, 1024, 64}, 1024, 227 << 10, 132});
+
+// The time to compile follows the length of the source, and reaches 5 s at about 400,000 characters.
+constexpr std::size_t most_characters = 200'000;
+
+Tile row(Precision precision, Index length) { return {.precision = precision, .length = length}; }
+
+void check_no_spills(const Tile& tile) {
+    CAPTURE(tile.length, tile.precision == Precision::f32);
+    for (const Pass& pass : record_cuda(tile, h100).passes) {
+        REQUIRE(pass.kernel.text.size() < most_characters);
+        const cuda_sim::Verdict verdict =
+            cuda_sim::compile_to_ptx(walking_program(pass.kernel, std::nullopt), "kernel.cu",
+                                     {"--gpu-architecture=sm_90", "--std=c++17", "--ptxas-options=-v"});
+        test::check_mentions(verdict.log, {" 0 bytes spill stores"});
+    }
+}
+
+}  // namespace
+
+TEST_CASE("lengths that spill registers in all of an H100's shared memory do not in what VkFFT is given") {
+    for (const Index length : {2817, 5915, 7865, 8191, 14641, 16384, 28561, 28672}) {
+        check_no_spills(row(Precision::f32, length));
+    }
+    check_no_spills(row(Precision::f64, 14336));
+}
+
+TEST_CASE("no smooth length gets a kernel that is slow to compile") {
+    std::size_t longest = 0;
+    for (Index length = 2; length <= 1 << 15; ++length) {
+        if (!is_smooth(length)) continue;
+        for (const Pass& pass : record_cuda(row(Precision::f32, length), h100).passes) {
+            longest = std::max(longest, pass.kernel.text.size());
+        }
+    }
+    CHECK(longest < most_characters);
+}
+
+TEST_CASE("a smooth row takes one kernel on an H100 exactly if it counts as short") {
+    for (const Precision precision : {Precision::f32, Precision::f64}) {
+        for (const Index length : {4096, 4116, 5915, 7986, 8190, 8192, 8232, 16384, 32768}) {
+            CAPTURE(length);
+            CHECK(is_short_row(length, precision, h100) ==
+                  (record_cuda(row(precision, length), h100).passes.size() == 1));
+        }
+    }
+}
+
+TEST_CASE("no smooth row of up to 16384 points spills registers, but for one that no smaller tile helps", "[.long]") {
+    for (Index length = 2; length <= 1 << 14; ++length) {
+        if (!is_smooth(length)) continue;
+        check_no_spills(row(Precision::f32, length));
+        if (length != 429) check_no_spills(row(Precision::f64, length));
+    }
+}
+
+}  // namespace lamina::detail::vkfft
