@@ -15,6 +15,7 @@ lamina_component(core
         memory/range_allocator.cpp memory/views.cpp
         queue/exit_drain.cpp queue/queue.cpp queue/submission.cpp queue/timeline.cpp queue/usage.cpp
         support/host_bytes.cpp support/log.cpp support/threads.cpp support/version.cpp
+        transfer/host_transfer.cpp
         transfer/copy_between.cpp transfer/copy_within.cpp transfer/device_walk.cpp transfer/fill.cpp
         transfer/host_walk.cpp transfer/join.cpp transfer/transfer.cpp transfer/walk.cpp
     HEADERS_OF xxHash::xxHash

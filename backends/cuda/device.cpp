@@ -80,6 +80,10 @@ std::optional<std::size_t> Device::free_memory_bytes() {
     return free_bytes;
 }
 
+bool Device::wants_bounce_buffer(const std::byte* on_host) {
+    return facts_of(*this, reinterpret_cast<CUdeviceptr>(on_host)).memory_type == 0;
+}
+
 int Device::attribute(CUdevice_attribute attribute) const {
     int value = 0;
     driver().cuDeviceGetAttribute(&value, attribute, native_);

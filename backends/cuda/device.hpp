@@ -20,6 +20,7 @@ public:
     std::unique_ptr<backend::Memory> allocate(std::size_t bytes, MemoryKind kind) override;
     std::unique_ptr<backend::Queue> make_queue() override;
     std::optional<std::size_t> free_memory_bytes() override;
+    bool wants_bounce_buffer(const std::byte* on_host) override;
 
     int ordinal() const { return ordinal_; }
     CUdevice native() const { return native_; }

@@ -1,6 +1,4 @@
 // Takes the caller's CUDA handles in, and gives lamina's out.
-#include <array>
-
 #include <lamina/cuda.hpp>
 #include <lamina/errors.hpp>
 
@@ -33,41 +31,11 @@ const backend::Queue& cuda_queue(const Queue& queue, std::string_view operation)
     return state.driver();
 }
 
-// What the driver knows of an address. All is zero for one that it does not know.
-struct PointerFacts {
-    unsigned memory_type = 0;
-    unsigned is_managed = 0;
-    int ordinal = 0;
-    CUcontext context = nullptr;  // none for memory from a stream-ordered pool, which every context can use
-    CUdeviceptr device_address = 0;
-    void* host_address = nullptr;
-    CUdeviceptr range_start = 0;
-    std::size_t range_bytes = 0;
-};
-
-PointerFacts facts_of(const backend::cuda::Device& device, CUdeviceptr address) {
-    PointerFacts facts;
-    std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE,      CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                          CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,   CU_POINTER_ATTRIBUTE_CONTEXT,
-                          CU_POINTER_ATTRIBUTE_DEVICE_POINTER,   CU_POINTER_ATTRIBUTE_HOST_POINTER,
-                          CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-    std::array<void*, attributes.size()> answers{&facts.memory_type, &facts.is_managed,     &facts.ordinal,
-                                                 &facts.context,     &facts.device_address, &facts.host_address,
-                                                 &facts.range_start, &facts.range_bytes};
-    const ContextGuard guard(device.context());
-    const auto& query = driver().cuPointerGetAttributes;
-    const CUresult result = query.unchecked(attributes.size(), attributes.data(), answers.data(), address);
-    // cuda.h gives both zeros and this error as the answer for an unknown address.
-    if (result == CUDA_ERROR_INVALID_CONTEXT) return {};
-    query.check(result);
-    return facts;
-}
-
 std::unique_ptr<backend::Memory> borrowed_memory(const backend::cuda::Device& device, void* pointer, std::size_t bytes,
                                                  std::string_view operation) {
     using backend::cuda::Memory;
     const auto address = reinterpret_cast<CUdeviceptr>(pointer);
-    const PointerFacts facts = facts_of(device, address);
+    const backend::cuda::PointerFacts facts = facts_of(device, address);
     if (facts.memory_type == 0) {
         fail<InvalidArgument>(operation, pointer,
                               " is not device, managed or pinned memory; register host memory first");

@@ -1,6 +1,8 @@
 // Takes memory from the driver, and registers the caller's with it.
 #include "backends/cuda/memory.hpp"
 
+#include <array>
+
 #include <lamina/errors.hpp>
 
 #include "core/support/message.hpp"
@@ -72,6 +74,24 @@ Memory::Memory(MemoryKind kind, std::size_t bytes, CUdeviceptr device_address, v
 
 CUdeviceptr device_address(Region region) {
     return region.memory != nullptr ? static_cast<const Memory*>(region.memory)->device_address() + region.offset : 0;
+}
+
+PointerFacts facts_of(const Device& device, CUdeviceptr address) {
+    PointerFacts facts;
+    std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE,      CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                          CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,   CU_POINTER_ATTRIBUTE_CONTEXT,
+                          CU_POINTER_ATTRIBUTE_DEVICE_POINTER,   CU_POINTER_ATTRIBUTE_HOST_POINTER,
+                          CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    std::array<void*, attributes.size()> answers{&facts.memory_type, &facts.is_managed,     &facts.ordinal,
+                                                 &facts.context,     &facts.device_address, &facts.host_address,
+                                                 &facts.range_start, &facts.range_bytes};
+    const ContextGuard guard(device.context());
+    const auto& query = driver().cuPointerGetAttributes;
+    const CUresult result = query.unchecked(attributes.size(), attributes.data(), answers.data(), address);
+    // cuda.h gives both zeros and this error as the answer for an unknown address.
+    if (result == CUDA_ERROR_INVALID_CONTEXT) return {};
+    query.check(result);
+    return facts;
 }
 
 std::unique_ptr<Memory> allocate_memory(const Device& device, std::size_t bytes, MemoryKind kind) {

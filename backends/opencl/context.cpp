@@ -23,6 +23,7 @@ Capabilities capabilities_of(const cl::Device& device) {
             .base_alignment = std::max<std::size_t>(query<CL_DEVICE_MEM_BASE_ADDR_ALIGN>(device) / 8, 16),
             // A simulator claims every type, and should run the kernels that a GPU would.
             .is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0,
+            .shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device) != CL_FALSE,
             .native_kernels = (query<CL_DEVICE_EXECUTION_CAPABILITIES>(device) & CL_EXEC_NATIVE_KERNEL) != 0,
             .coarse_svm = (svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0,
             .fine_svm = (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0};

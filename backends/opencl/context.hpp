@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "backends/opencl/address_set.hpp"
 #include "backends/opencl/driver.hpp"
 
 namespace lamina::backend::opencl {
@@ -11,6 +12,7 @@ struct Capabilities {
     int version = 0;                 // 120 for OpenCL 1.2
     std::size_t base_alignment = 0;  // in bytes
     bool is_cpu = false;
+    bool shares_host_memory = false;
     bool native_kernels = false;
     bool coarse_svm = false;
     bool fine_svm = false;
@@ -29,6 +31,10 @@ public:
     bool is(cl_context other);
     // A queue for committing and pinning memory, which never waits behind a caller's work.
     const cl::CommandQueue& housekeeping();
+
+    // OpenCL cannot be asked which host memory is pinned, nor who made a queue.
+    AddressSet pinned_memory;
+    AddressSet own_queues;
 
 private:
     cl::Device device_;

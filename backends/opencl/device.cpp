@@ -59,10 +59,6 @@ std::unique_ptr<Memory> OpenclDevice::allocate(std::size_t bytes, MemoryKind kin
     return allocate_device_memory(context_, bytes);
 }
 
-std::unique_ptr<Queue> OpenclDevice::make_queue() {
-    return std::make_unique<OpenclQueue>(
-        context_,
-        create<cl::CommandQueue>("clCreateCommandQueue", context_.get(), context_.device(), CL_QUEUE_PROFILING_ENABLE));
-}
+std::unique_ptr<Queue> OpenclDevice::make_queue() { return std::make_unique<OpenclQueue>(context_); }
 
 }  // namespace lamina::backend::opencl

@@ -42,10 +42,13 @@ bool commit(Context& context, const cl::Buffer& buffer) {
 // No command may use a buffer while it is mapped, so this is plain host memory that transfers happen to find pinned.
 class PinnedMemory final : public Memory {
 public:
-    PinnedMemory(cl::CommandQueue queue, cl::Buffer buffer, std::span<std::byte> mapped)
-        : Memory(describe(mapped)), queue_(std::move(queue)), buffer_(std::move(buffer)) {}
+    PinnedMemory(Context& context, cl::Buffer buffer, std::span<std::byte> mapped)
+        : Memory(describe(mapped)), context_(context), queue_(context.housekeeping()), buffer_(std::move(buffer)) {
+        context_.pinned_memory.insert(mapped.data(), mapped.size());
+    }
 
     ~PinnedMemory() override {
+        context_.pinned_memory.erase(info().host_address);
         queue_.enqueueUnmapMemObject(buffer_, info().host_address);
         queue_.finish();
     }
@@ -57,6 +60,7 @@ private:
         return info;
     }
 
+    Context& context_;
     cl::CommandQueue queue_;
     cl::Buffer buffer_;
 };
@@ -68,7 +72,7 @@ std::unique_ptr<Memory> pin(Context& context, const cl::Buffer& buffer, std::siz
     void* mapped =
         queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status);
     if (is_out_of_room(status, "clEnqueueMapBuffer")) return nullptr;
-    return std::make_unique<PinnedMemory>(queue, buffer, std::span(static_cast<std::byte*>(mapped), bytes));
+    return std::make_unique<PinnedMemory>(context, buffer, std::span(static_cast<std::byte*>(mapped), bytes));
 }
 
 }  // namespace

@@ -31,10 +31,41 @@ std::chrono::duration<double> OpenclEvent::since(const Event& start) const {
     return std::chrono::nanoseconds(static_cast<cl_long>(difference));
 }
 
-std::unique_ptr<Event> OpenclQueue::record(Timing /*timing*/) {
+OpenclQueue::OpenclQueue(Context& context)
+    : context_(context), queue_(create<cl::CommandQueue>("clCreateCommandQueue", context.get(), context.device(), 0)) {
+    context_.own_queues.insert(queue_());
+}
+
+OpenclQueue::OpenclQueue(Context& context, cl::CommandQueue queue)
+    : context_(context),
+      queue_(std::move(queue)),
+      is_adopted_(true),
+      stamps_times_(context.own_queues.contains(queue_())) {}
+
+OpenclQueue::~OpenclQueue() {
+    if (!is_adopted_) context_.own_queues.erase(queue_());
+}
+
+// Gives an event with a time, which follows `marker`. Later work waits for it, or a busy device could take the time
+// only after that work.
+cl::Event OpenclQueue::stamp_time(const cl::Event& marker) {
+    const std::lock_guard lock(clock_mutex_);
+    if (clock_queue_() == nullptr) {
+        clock_queue_ = create<cl::CommandQueue>("clCreateCommandQueue", context_.get(), context_.device(),
+                                                CL_QUEUE_PROFILING_ENABLE);
+    }
+    cl::Event stamp;
+    check(clEnqueueMarkerWithWaitList(clock_queue_(), 1, &marker(), &stamp()), "clEnqueueMarkerWithWaitList");
+    check(clock_queue_.flush(), "clFlush");
+    check(clEnqueueBarrierWithWaitList(queue_(), 1, &stamp(), nullptr), "clEnqueueBarrierWithWaitList");
+    return stamp;
+}
+
+std::unique_ptr<Event> OpenclQueue::record(Timing timing) {
     cl::Event event;
     check(queue_.enqueueMarkerWithWaitList(nullptr, &event), "clEnqueueMarkerWithWaitList");
     check(queue_.flush(), "clFlush");
+    if (timing == Timing::on && stamps_times_) event = stamp_time(event);
     return std::make_unique<OpenclEvent>(context_, std::move(event));
 }
 

@@ -26,8 +26,11 @@ private:
 
 class OpenclQueue final : public Queue {
 public:
-    // `queue` is in order.
-    OpenclQueue(Context& context, cl::CommandQueue queue) : context_(context), queue_(std::move(queue)) {}
+    // A new queue, without profiling, which would slow every command on it.
+    explicit OpenclQueue(Context& context);
+    // The caller's queue, which is in order. Its events have times if it has profiling, or if lamina made it.
+    OpenclQueue(Context& context, cl::CommandQueue queue);
+    ~OpenclQueue() override;
 
     std::unique_ptr<Event> record(Timing timing) override;
     void wait(const Event& event) override;
@@ -43,9 +46,14 @@ public:
 
 private:
     void start_soon() const noexcept;
+    cl::Event stamp_time(const cl::Event& marker);
 
     Context& context_;
     cl::CommandQueue queue_;
+    bool is_adopted_ = false;
+    bool stamps_times_ = true;
+    std::mutex clock_mutex_;
+    cl::CommandQueue clock_queue_;  // has profiling, and runs only markers; made for the first timed event
     CallThread call_thread_;
 };
 

@@ -136,6 +136,8 @@ public:
     virtual std::unique_ptr<Queue> make_queue() = 0;
     // None if the driver cannot say.
     virtual std::optional<std::size_t> free_memory_bytes() = 0;
+    // Whether a large transfer to or from this host address is faster by way of pinned memory.
+    virtual bool wants_bounce_buffer(const std::byte* /*on_host*/) { return false; }
 };
 
 // What a backend's `discover()` finds. A missing or broken driver is a reason, not an exception.

@@ -27,6 +27,12 @@ const Pool& DeviceState::pool(MemoryKind kind) {
     return lazy.pool;
 }
 
+const Pool& DeviceState::bounce_pool() {
+    const std::lock_guard lock(mutex_);
+    if (!bounce_pool_) bounce_pool_ = Pool(handle(), {.kind = MemoryKind::pinned, .limit_bytes = 32 << 20});
+    return bounce_pool_;
+}
+
 const Queue& DeviceState::service_queue() {
     const std::lock_guard lock(mutex_);
     if (!service_queue_) service_queue_ = Queue(handle());

@@ -27,6 +27,8 @@ public:
     const backend::Abilities& abilities() const { return abilities_; }
 
     const Pool& pool(MemoryKind kind);
+    // A little pinned memory, for large transfers of pageable memory to go through.
+    const Pool& bounce_pool();
     // For work on this device that was asked of another device's queue. Its users wait for their own work.
     const Queue& service_queue();
 
@@ -47,6 +49,7 @@ private:
     backend::Abilities abilities_;
     std::mutex mutex_;
     std::array<LazyPool, 3> pools_;
+    Pool bounce_pool_;
     Queue service_queue_;
 };
 

@@ -68,6 +68,14 @@ Buffer PoolState::allocate(const std::shared_ptr<PoolState>& pool, std::size_t b
     return Access::make<Buffer>(BufferState{std::move(block), 0, bytes});
 }
 
+Buffer PoolState::try_allocate(const std::shared_ptr<PoolState>& pool, std::size_t bytes) {
+    auto block = std::make_shared<PooledBlock>(pool);
+    block->region.size = bytes;
+    const std::lock_guard lock(pool->growth_mutex_);
+    if (!pool->reuse(*block, pool->arena_for(bytes), bytes) && !pool->grow(*block, bytes, bytes)) return {};
+    return Access::make<Buffer>(BufferState{std::move(block), 0, bytes});
+}
+
 void PoolState::climb_ladder(PooledBlock& block, std::size_t bytes) {
     const std::lock_guard lock(growth_mutex_);
     RangeAllocator& arena = arena_for(bytes);

@@ -24,6 +24,9 @@ public:
 
     // The block shares the ownership of the pool.
     static Buffer allocate(const std::shared_ptr<PoolState>& pool, std::size_t bytes);
+    // For a caller that can do without: empty where allocate() would wait for work or empty other pools to find room.
+    // `bytes` is a multiple of a page.
+    static Buffer try_allocate(const std::shared_ptr<PoolState>& pool, std::size_t bytes);
     void trim();
     PoolStats stats();
     PoolSnapshot snapshot();

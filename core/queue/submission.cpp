@@ -1,6 +1,8 @@
 // Ordering work before it is enqueued, and noting it afterwards.
 #include "core/queue/submission.hpp"
 
+#include <utility>
+
 #include <lamina/errors.hpp>
 
 #include "core/device/device_state.hpp"
@@ -16,20 +18,27 @@ Submission::Submission(const Queue& queue) : queue_(state_of(queue, "Queue")) {
 }
 
 // Also after a failure, since part of the work may have been enqueued.
-Submission::~Submission() { end(); }
+Submission::~Submission() {
+    if (lock_) note_touched();
+}
 
-void Submission::end() noexcept {
-    if (!lock_) return;
+void Submission::note_touched() noexcept {
     auto& touched = device().submissions.touched;
     Timeline& timeline = *queue_.timeline();
     const Ticket ticket = timeline.advance();
     for (const auto& entry : touched) entry.usage->note(timeline, ticket, entry.touch);
     touched.clear();
-    lock_.unlock();
 }
 
 void Submission::uses(Usage& usage, Touch touch) {
     if (!lock_) return;
+    while (usage.is_in_blocking_call) {
+        // Waiting lets other submissions in, so this one ends here, and afterwards declares everything again.
+        const auto declared = device().submissions.touched;
+        note_touched();
+        device().submissions.blocking_call_ended.wait(lock_);
+        for (const auto& entry : declared) uses(*entry.usage, entry.touch);
+    }
     usage.order(queue(), queue_.timeline(), touch);
     device().submissions.touched.push_back({&usage, touch});
 }
@@ -65,8 +74,23 @@ Operand Submission::lends(const View& view) {
     return operand;
 }
 
-void Submission::unlock_for_blocking_call() {
-    if (!device().traits().allocations_are_indivisible) end();
+void Submission::enqueue_unlocked(FunctionRef<void()> enqueue) {
+    if (!lock_) return enqueue();
+    SubmissionLock& shared = device().submissions;
+    auto declared = std::exchange(shared.touched, {});
+    for (const auto& entry : declared) entry.usage->is_in_blocking_call = entry.touch != Touch::shared;
+    lock_.unlock();
+    std::exception_ptr error;
+    try {
+        enqueue();
+    } catch (...) {
+        error = std::current_exception();
+    }
+    lock_.lock();
+    for (const auto& entry : declared) entry.usage->is_in_blocking_call = false;
+    shared.touched = std::move(declared);
+    shared.blocking_call_ended.notify_all();
+    if (error) std::rethrow_exception(error);
 }
 
 backend::Queue& Submission::queue() const { return queue_.driver(); }

@@ -1,9 +1,11 @@
 // The one way to put work on a queue, which keeps memory safe across queues.
 #pragma once
 
+#include <condition_variable>
 #include <mutex>
 #include <vector>
 
+#include <lamina/detail/function_ref.hpp>
 #include <lamina/detail/view.hpp>
 #include <lamina/queue.hpp>
 
@@ -20,6 +22,7 @@ struct SubmissionLock {
 
     std::mutex mutex;
     std::vector<Touched> touched;  // by the submission that holds the mutex; kept here to reuse its storage
+    std::condition_variable blocking_call_ended;
 };
 
 // A view as a backend takes it.
@@ -59,15 +62,16 @@ public:
     // Usage::keep_until_done. Touch::exclusive also makes queues take turns with it.
     void uses(Usage& usage, Touch touch);
 
-    // Lets other threads submit, where that is safe, before a call that may block. The caller then waits for the work.
-    void unlock_for_blocking_call();
+    // Enqueues by a driver call that may block, without the device's lock. Other threads go on submitting meanwhile,
+    // unless they must take turns with something that this submission has declared.
+    void enqueue_unlocked(FunctionRef<void()> enqueue);
 
     backend::Queue& queue() const;
     DeviceState& device() const;
 
 private:
     Operand touch_view(const View& view, Touch touch);
-    void end() noexcept;
+    void note_touched() noexcept;
 
     QueueState& queue_;
     std::unique_lock<std::mutex> lock_;  // not held on a device that runs work at once

@@ -37,6 +37,9 @@ public:
     // Holds `object` until all of the work has ended, without blocking while the queues live.
     void keep_until_done(const std::shared_ptr<const void>& object) const noexcept;
 
+    // Work on the thing is being enqueued without the lock, so there is no ticket yet for another queue to follow.
+    bool is_in_blocking_call = false;
+
 private:
     struct Use {
         std::shared_ptr<Timeline> timeline;

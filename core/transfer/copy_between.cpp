@@ -11,6 +11,7 @@
 #include "core/support/host_bytes.hpp"
 #include "core/support/message.hpp"
 #include "core/transfer/copy.hpp"
+#include "core/transfer/host_transfer.hpp"
 #include "core/transfer/host_walk.hpp"
 
 namespace lamina::detail {
@@ -24,12 +25,6 @@ struct Side {
     DeviceState& device() const { return state_of(queue, "copy").device(); }
     bool is_host() const { return device().info().backend == Backend::host; }
     void finish() const { state_of(queue, "copy").finish(); }
-
-    // A driver may block in a transfer of pageable memory until the queue is empty. Where the device's lock is held
-    // through that call, the waiting is done first.
-    void prepare_blocking_call() const {
-        if (device().traits().allocations_are_indivisible) finish();
-    }
 };
 
 // The caller cannot order the other device's service queue, so it follows all work on the view.
@@ -70,16 +65,10 @@ View packed_on_device(const Side& source) {
 }
 
 // Blocks. `receive` enqueues the writing of one run.
-void unpack_on_device(const Side& target, FunctionRef<void(backend::Queue&, backend::Region)> receive) {
+void unpack_on_device(const Side& target, FunctionRef<void(const View& packed)> receive) {
     const bool in_place = is_contiguous(target.view.layout);
     const View packed = in_place ? target.view : allocate_like(target.view, scratch_pool(target.view));
-    target.prepare_blocking_call();
-    {
-        Submission submission(target.queue);
-        const backend::Region region = submission.writes(packed).region;
-        submission.unlock_for_blocking_call();
-        receive(submission.queue(), region);
-    }
+    receive(packed);
     try {
         if (!in_place) copy_within_device(target.queue, packed, target.view);
     } catch (...) {
@@ -95,9 +84,7 @@ void from_host(const View& source, const Side& target) {
         reach_from_host(target);
         return copy_now(source, target.view);
     }
-    unpack_on_device(target, [&](backend::Queue& queue, backend::Region region) {
-        queue.write({host_address(source), region.size}, region);
-    });
+    unpack_on_device(target, [&](const View& packed) { write_from_host(target.queue, host_address(source), packed); });
 }
 
 // `target` is on the host, and is packed.
@@ -107,13 +94,7 @@ void to_host(const Side& source, const View& target) {
         return copy_now(source.view, target);
     }
     const View packed = packed_on_device(source);
-    source.prepare_blocking_call();
-    {
-        Submission submission(source.queue);
-        const backend::Region region = submission.reads(packed).region;
-        submission.unlock_for_blocking_call();
-        submission.queue().read(region, {host_address(target), region.size});
-    }
+    read_to_host(source.queue, packed, host_address(target));
     source.finish();
 }
 
@@ -121,8 +102,10 @@ void from_peer(const Side& source, const Side& target, backend::PeerAccess& peer
     const View packed = packed_on_device(source);
     const backend::Region from = Submission(source.queue).reads(packed).region;
     source.finish();
-    unpack_on_device(target, [&](backend::Queue& queue, backend::Region to) {
-        peers.copy_from(queue, source.device().driver(), from, to);
+    unpack_on_device(target, [&](const View& arrival) {
+        Submission submission(target.queue);
+        const backend::Region to = submission.writes(arrival).region;
+        submission.enqueue_unlocked([&] { peers.copy_from(submission.queue(), source.device().driver(), from, to); });
     });
 }
 

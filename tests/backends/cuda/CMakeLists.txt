@@ -46,7 +46,7 @@ endif()
 
 lamina_test_program(cuda-simulator-tests
     SOURCES simulator/cufft_rules.cpp simulator/failures.cpp simulator/kernels.cpp simulator/teeth.cpp
-            simulator/vkfft_kernels.cpp
+            simulator/transfers.cpp simulator/vkfft_kernels.cpp
     LIBRARIES lamina_cuda_test_support lamina_cuda_sim)
 lamina_simulated_test(simulator cuda-simulator-tests)
 lamina_test(long.vkfft-kernels COMMAND cuda-simulator-tests [long] LABELS long ENVIRONMENT ${lamina_simulated_cuda})

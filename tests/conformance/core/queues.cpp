@@ -1,4 +1,6 @@
 // Queues, events and functions that run in queue order.
+#include <numeric>
+
 #include "tests/support/delay.hpp"
 #include "tests/support/guarded.hpp"
 #include "tests/support/subjects.hpp"
@@ -62,6 +64,33 @@ TEST_CASE("threads write slices of one allocation, on their own queues or on one
     }
     for (std::thread& thread : threads) thread.join();
     for (int row = 0; row < 4; ++row) CHECK(to_vector(shared, rows[row]) == std::vector<int>(1000, 100 + row));
+}
+
+TEST_CASE("more threads than there are bounce buffers move large slices at once", "[threads][gpu-like]") {
+    const Queue shared(test::each_device());
+    constexpr int count = (1 << 20) + 999;
+    const Array<int> rows(shared.device(), {6, count});
+    std::vector<std::future<bool>> results;
+    for (int row = 0; row < 6; ++row) {
+        results.push_back(std::async(std::launch::async, [&, row] {
+            const Queue queue = row < 2 ? shared : Queue(shared.device());
+            std::vector<int> values(count);
+            std::iota(values.begin(), values.end(), row * count);
+            upload(queue, values, rows[row]);
+            return to_vector(queue, rows[row]) == values;
+        }));
+    }
+    for (std::future<bool>& is_right : results) CHECK(is_right.get());
+}
+
+TEST_CASE("a large upload reads its source only after the earlier work on its queue", "[gpu-like]") {
+    const Queue queue(test::each_device());
+    std::vector<int> values(2 << 20, 1);
+    const Array<int> array(queue.device(), {values.size()});
+    test::delay(queue);
+    queue.call([&] { values.front() = 2; });
+    upload(queue, values, array);
+    CHECK(to_vector(queue, array[Range{0, 2}]) == std::vector{2, 1});
 }
 
 TEST_CASE("an event outlives its queue", "[oclgrind]") {

@@ -32,6 +32,19 @@ void fail_after(std::size_t calls_to_pass);
 // Cancels fail_after(), and returns the name of the call that failed, or nothing if none did.
 std::string stop_failing();
 
+// A copy between the host and a device, as it was enqueued.
+struct HostCopy {
+    std::size_t bytes = 0;
+    bool is_pageable = false;
+    bool stream_was_busy = false;  // whether earlier work on its stream had yet to run
+};
+
+// Those since the last call. The first call starts the list.
+std::vector<HostCopy> take_host_copies();
+
+// While set, cuMemHostAlloc finds no room.
+void refuse_pinned_memory(bool refuses);
+
 // Takes back the sticky errors, as only a new process could on a GPU.
 void clear_faults();
 

@@ -1,5 +1,6 @@
 // The API that copies and fills. An asynchronous copy touches even pageable memory only when its stream runs.
 #include <algorithm>
+#include <utility>
 
 #include "tests/support/cuda_sim/allocation.hpp"
 #include "tests/support/cuda_sim/schedule.hpp"
@@ -17,7 +18,17 @@ CUresult fill(const char* name, CUdeviceptr address, Pattern pattern, std::size_
     });
 }
 
+bool is_on_device(CUdeviceptr address) {
+    const std::shared_ptr<Allocation> allocation = allocation_at(address);
+    return allocation && allocation->kind == Allocation::Kind::device;
+}
+
 }  // namespace
+
+std::vector<HostCopy> take_host_copies() {
+    const std::lock_guard lock(state().mutex);
+    return std::exchange(state().host_copies, std::vector<HostCopy>{}).value_or(std::vector<HostCopy>{});
+}
 
 extern "C" {
 
@@ -26,6 +37,9 @@ CUresult cuMemcpyAsync(CUdeviceptr target, CUdeviceptr source, std::size_t bytes
         const Range from = Range::anywhere(source, bytes);
         const Range to = Range::anywhere(target, bytes);
         require(!from.overlaps(to), CUDA_ERROR_INVALID_VALUE, "the two sides overlap");
+        if (auto& copies = state().host_copies; copies && is_on_device(source) != is_on_device(target)) {
+            copies->push_back({bytes, from.is_pageable() || to.is_pageable(), !stream_of(stream)->pending.empty()});
+        }
         enqueue(stream_of(stream), "a copy", [=] { std::ranges::copy(from.bytes(), to.bytes().begin()); });
     });
 }

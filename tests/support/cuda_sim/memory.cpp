@@ -55,6 +55,11 @@ void describe_pointer(CUpointer_attribute attribute, CUdeviceptr address, void* 
 
 }  // namespace
 
+void refuse_pinned_memory(bool refuses) {
+    const std::lock_guard lock(state().mutex);
+    state().refuses_pinned_memory = refuses;
+}
+
 extern "C" {
 
 CUresult cuMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
@@ -79,6 +84,7 @@ CUresult cuMemAllocManaged(CUdeviceptr* address, std::size_t bytes, unsigned fla
 
 CUresult cuMemHostAlloc(void** address, std::size_t bytes, unsigned flags) {
     return call(__func__, [&] {
+        if (state().refuses_pinned_memory) throw Failure{CUDA_ERROR_OUT_OF_MEMORY};
         Allocation& allocation = add_allocation(Kind::pinned, bytes);
         allocation.portable = (flags & CU_MEMHOSTALLOC_PORTABLE) != 0;
         *address = allocation.data();

@@ -14,6 +14,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/cuda_sim/control.hpp"
+
 namespace cuda_sim {
 
 struct Allocation;
@@ -110,6 +112,9 @@ struct State {
     Handles<CUevent, Event> events;
     Handles<CUmodule, Module> modules;
     Handles<int, FftPlan> fft_plans;
+
+    std::optional<std::vector<HostCopy>> host_copies;
+    bool refuses_pinned_memory = false;
 
     std::vector<std::string> breaches;
     std::size_t calls = 0;

@@ -1,7 +1,8 @@
-// Counts references to the driver's objects, and fails a chosen call.
+// Counts references to the driver's objects, and fails or holds up a chosen call.
 #include "tests/support/opencl_layer/faults.hpp"
 
 #include <atomic>
+#include <mutex>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
@@ -15,13 +16,23 @@ cl_icd_dispatch faultless;
 std::atomic<long> calls_until_failure = 0;
 std::atomic<const char*> counted_function = nullptr;
 std::atomic<const char*> failed_call = nullptr;
+std::mutex observer_mutex;
+std::function<void(std::string_view)> current_observer;
 
 // SVM has no handle type of its own.
 struct Svm;
 template <class Handle>
 std::atomic<long> references = 0;
 
+void tell_observer(const char* name) {
+    std::unique_lock lock(observer_mutex);
+    const auto observer = current_observer;
+    lock.unlock();
+    if (observer) observer(name);
+}
+
 bool fails_now(const char* name) {
+    tell_observer(name);
     if (calls_until_failure <= 0) return false;
     if (const char* only = counted_function; only != nullptr && std::string_view(only) != name) return false;
     if (--calls_until_failure != 0) return false;
@@ -154,6 +165,11 @@ std::string stop_failing() {
     calls_until_failure = 0;
     const char* name = failed_call;
     return name != nullptr ? name : "";
+}
+
+void observe_calls(std::function<void(std::string_view)> observer) {
+    const std::lock_guard lock(observer_mutex);
+    current_observer = std::move(observer);
 }
 
 std::map<std::string, long> live_references() {
