@@ -26,11 +26,6 @@ public:
         if (result != CUDA_ERROR_PEER_ACCESS_NOT_ENABLED) driver().cuCtxDisablePeerAccess.check(result);
     }
 
-    // Without access, the driver stages the copy through the host.
-    void copy_from(backend::Queue& queue, backend::Device& /*peer*/, Region source, Region target) override {
-        queue.copy(source, target);
-    }
-
 private:
     const Device& device_;
 };

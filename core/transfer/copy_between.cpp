@@ -2,7 +2,6 @@
 #include <lamina/detail/function_ref.hpp>
 #include <lamina/errors.hpp>
 
-#include "core/device/abilities/peer_access.hpp"
 #include "core/device/device_state.hpp"
 #include "core/memory/block.hpp"
 #include "core/memory/external.hpp"
@@ -98,14 +97,14 @@ void to_host(const Side& source, const View& target) {
     source.finish();
 }
 
-void from_peer(const Side& source, const Side& target, backend::PeerAccess& peers) {
+void from_peer(const Side& source, const Side& target) {
     const View packed = packed_on_device(source);
     const backend::Region from = Submission(source.queue).reads(packed).region;
     source.finish();
     unpack_on_device(target, [&](const View& arrival) {
         Submission submission(target.queue);
         const backend::Region to = submission.writes(arrival).region;
-        submission.enqueue_unlocked([&] { peers.copy_from(submission.queue(), source.device().driver(), from, to); });
+        submission.enqueue_unlocked([&] { submission.queue().copy(from, to); });
     });
 }
 
@@ -120,10 +119,10 @@ void copy_between_devices(const Queue& queue, const View& source, const View& ta
     if (!may_overlap(source, target)) {
         if (from.is_host() && is_contiguous(source.layout)) return from_host(source, to);
         if (to.is_host() && is_contiguous(target.layout)) return to_host(from, target);
-        backend::PeerAccess* peers = to.device().abilities().peer_access;
-        if (peers != nullptr && from.device().info().backend == to.device().info().backend &&
-            source.buffer.kind() == MemoryKind::device && target.buffer.kind() == MemoryKind::device) {
-            return from_peer(from, to, *peers);
+        if (to.device().abilities().peer_access != nullptr &&
+            from.device().info().backend == to.device().info().backend && source.buffer.kind() == MemoryKind::device &&
+            target.buffer.kind() == MemoryKind::device) {
+            return from_peer(from, to);
         }
     }
     if (from.is_host()) state_of(queue, "copy").finish();

@@ -3,12 +3,9 @@
 
 #include <algorithm>
 
+#include "core/support/arithmetic.hpp"
+
 namespace lamina::detail::distributed {
-namespace {
-
-Index runs_to_cover(Index length, Index run) { return (length + run - 1) / run; }
-
-}  // namespace
 
 bool contains(const Axes& axes, Index axis) { return std::find(axes.begin(), axes.end(), axis) != axes.end(); }
 
@@ -28,8 +25,8 @@ Tiling::Tiling(const Shape& largest, const Axes& cuttable, Index most_elements) 
         const Index length = largest[axis];
         const Index layer_elements = element_count(extents_) / length;
         const Index fitting = contains(cuttable, axis) ? std::max<Index>(most_elements / layer_elements, 1) : length;
-        counts_[axis] = runs_to_cover(length, std::min(fitting, length));
-        extents_[axis] = runs_to_cover(length, counts_[axis]);
+        counts_[axis] = divide_up(length, std::min(fitting, length));
+        extents_[axis] = divide_up(length, counts_[axis]);
     }
 }
 

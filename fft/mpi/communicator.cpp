@@ -7,7 +7,7 @@
 
 #include <lamina/errors.hpp>
 
-#include "fft/mpi/text.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::detail::distributed {
 namespace {
@@ -74,24 +74,24 @@ void check_status(std::string_view operation, std::string_view call, int status)
     std::array<char, MPI_MAX_ERROR_STRING> reason{};
     int length = 0;
     MPI_Error_string(status, reason.data(), &length);
-    throw BackendError(text(operation, ": ", call, " failed with ", reason.data()));
+    throw BackendError(message(operation, ": ", call, " failed with ", reason.data()));
 }
 
 }  // namespace
 
 void require_running_mpi(std::string_view operation) {
     if (!mpi_is_running()) {
-        throw InvalidArgument(text(operation, ": MPI is not running; call this between MPI_Init and MPI_Finalize"));
+        throw InvalidArgument(message(operation, ": MPI is not running; call this between MPI_Init and MPI_Finalize"));
     }
 }
 
 Communicator::Communicator(std::string_view operation, MPI_Comm original) {
     require_running_mpi(operation);
-    if (original == MPI_COMM_NULL) throw InvalidArgument(text(operation, ": the communicator is MPI_COMM_NULL"));
+    if (original == MPI_COMM_NULL) throw InvalidArgument(message(operation, ": the communicator is MPI_COMM_NULL"));
     int joins_two_groups = 0;
     check_status(operation, "MPI_Comm_test_inter", MPI_Comm_test_inter(original, &joins_two_groups));
     if (joins_two_groups != 0) {
-        throw InvalidArgument(text(operation, ": the communicator joins two groups; use MPI_Intercomm_merge first"));
+        throw InvalidArgument(message(operation, ": the communicator joins two groups; use MPI_Intercomm_merge first"));
     }
     check_status(operation, "MPI_Comm_dup", MPI_Comm_dup(original, &handle_));
     MPI_Comm_set_errhandler(handle_, MPI_ERRORS_ARE_FATAL);
@@ -111,7 +111,7 @@ void Communicator::agree(std::string_view operation, const Outcome& outcome) con
     MPI_Allreduce(MPI_IN_PLACE, &culprit, 1, MPI_INT, MPI_MIN, handle_);
     if (culprit == size_) return;
     const Report report = value_on(culprit, culprit == rank_ ? report_of(outcome.error()) : Report{});
-    throw_as(report.kind, text(operation, ": on rank ", culprit, ": ", report.message.view()));
+    throw_as(report.kind, message(operation, ": on rank ", culprit, ": ", report.message.view()));
 }
 
 Transfers::Transfers(const Communicator& communicator, Index longest_message_bytes)

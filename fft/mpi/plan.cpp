@@ -6,8 +6,8 @@
 #include <lamina/detail/aliasing.hpp>
 #include <lamina/mpi.hpp>
 
+#include "core/support/message.hpp"
 #include "fft/mpi/call.hpp"
-#include "fft/mpi/text.hpp"
 
 namespace lamina::detail::distributed {
 namespace {
@@ -54,7 +54,7 @@ public:
         const fft::Direction first_direction = communicator.value_on(0, direction);
         outcome.attempt([&] {
             if (direction != first_direction) {
-                throw InvalidArgument(text("this is ", operation, ", but rank 0 called ", name_of(first_direction)));
+                throw InvalidArgument(message("this is ", operation, ", but rank 0 called ", name_of(first_direction)));
             }
             check_arguments(direction, queue, input, output);
             call.emplace(CallContext{communicator, queue, direction, transforms_},
@@ -80,22 +80,24 @@ private:
         check_array("input", input, is_forward ? signal_box() : spectrum_box());
         check_array("output", output, is_forward ? spectrum_box() : signal_box());
         if (may_overlap_itself(output.layout)) {
-            throw InvalidArgument(text("output has shape ", output.layout.shape, " and strides ", output.layout.strides,
-                                       ", so its elements may overlap, and it cannot be written"));
+            throw InvalidArgument(message("output has shape ", output.layout.shape, " and strides ",
+                                          output.layout.strides,
+                                          ", so its elements may overlap, and it cannot be written"));
         }
     }
 
     void check_array(std::string_view role, const View& view, const Box& box) const {
-        if (!view.buffer) throw InvalidArgument(text(role, " is an empty Array handle"));
+        if (!view.buffer) throw InvalidArgument(message(role, " is an empty Array handle"));
         check_device(role, view.buffer.device());
         if (view.layout.shape != box.shape) {
-            throw InvalidArgument(text(role, " has shape ", view.layout.shape, ", expected ", box.shape));
+            throw InvalidArgument(message(role, " has shape ", view.layout.shape, ", expected ", box.shape));
         }
     }
 
     void check_device(std::string_view role, const Device& device) const {
         if (device != device_) {
-            throw InvalidArgument(text(role, " is on ", device.info().id, ", but the plan is on ", device_.info().id));
+            throw InvalidArgument(
+                message(role, " is on ", device.info().id, ", but the plan is on ", device_.info().id));
         }
     }
 
@@ -132,8 +134,8 @@ std::shared_ptr<PlanState> make_plan(MPI_Comm communicator, const Device& device
     std::shared_ptr<PlanState> state;
     outcome.attempt([&] {
         if (terms.description.view() != first.description.view()) {
-            throw InvalidArgument(text("the ranks disagree: this one asks for ", terms.description.view(),
-                                       ", but rank 0 for ", first.description.view()));
+            throw InvalidArgument(message("the ranks disagree: this one asks for ", terms.description.view(),
+                                          ", but rank 0 for ", first.description.view()));
         }
         state = std::make_shared<PlanState>(own, device, specification, partition_of(specification, own.size()),
                                             options, first.piece_bytes);

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "fft/mpi/text.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::detail::distributed {
 namespace {
@@ -25,17 +25,17 @@ Axes canonical_axes(const Axes& given, Index dimensions, bool is_real) {
 void check_distribution(const mpi::Distribution& distribution, const Shape& shape, Index rank_count) {
     const auto decomposition = distribution.decomposition;
     if (decomposition < mpi::Decomposition::automatic || decomposition > mpi::Decomposition::pencils) {
-        throw InvalidArgument(text(static_cast<int>(decomposition), " is not a value of mpi::Decomposition"));
+        throw InvalidArgument(message(static_cast<int>(decomposition), " is not a value of mpi::Decomposition"));
     }
     const Dims& grid = distribution.grid;
     if (grid.empty()) return;
     if (grid.size() != 2 || grid[0] < 1 || rank_count % grid[0] != 0 || grid[1] != rank_count / grid[0]) {
         throw InvalidArgument(
-            text("the grid is ", grid, ", expected two counts whose product is the number of ranks, ", rank_count));
+            message("the grid is ", grid, ", expected two counts whose product is the number of ranks, ", rank_count));
     }
     if (grid[1] > 1 && (shape.size() == 2 || decomposition == mpi::Decomposition::slabs)) {
-        throw InvalidArgument(text("the grid ", grid, " splits a second axis, which ",
-                                   shape.size() == 2 ? "needs three dimensions" : "slabs do not"));
+        throw InvalidArgument(message("the grid ", grid, " splits a second axis, which ",
+                                      shape.size() == 2 ? "needs three dimensions" : "slabs do not"));
     }
 }
 
@@ -54,7 +54,8 @@ Shape Specification::spectrum_shape() const {
 Specification specify(SignalType type, const Shape& signal_shape, const fft::Options& options,
                       const mpi::Distribution& distribution, Index rank_count) {
     if (signal_shape.size() < 2) {
-        throw Unsupported(text("shape ", signal_shape, " has one dimension, and only two or more can be distributed"));
+        throw Unsupported(
+            message("shape ", signal_shape, " has one dimension, and only two or more can be distributed"));
     }
     check_distribution(distribution, signal_shape, rank_count);
     Specification specification{type, signal_shape, {}, options.norm, distribution};
@@ -67,10 +68,10 @@ std::string describe(const Specification& specification) {
     constexpr std::array norms{"backward", "ortho", "forward", "none"};
     constexpr std::array decompositions{"automatic", "slabs", "pencils"};
     const mpi::Distribution& distribution = specification.distribution;
-    return text(types[static_cast<int>(specification.type)], " of shape ", specification.signal_shape, ", axes ",
-                specification.axes, ", norm ", norms[static_cast<int>(specification.norm)], ", decomposition ",
-                decompositions[static_cast<int>(distribution.decomposition)], ", grid ", distribution.grid,
-                " and piece_bytes ", distribution.piece_bytes);
+    return message(types[static_cast<int>(specification.type)], " of shape ", specification.signal_shape, ", axes ",
+                   specification.axes, ", norm ", norms[static_cast<int>(specification.norm)], ", decomposition ",
+                   decompositions[static_cast<int>(distribution.decomposition)], ", grid ", distribution.grid,
+                   " and piece_bytes ", distribution.piece_bytes);
 }
 
 }  // namespace lamina::detail::distributed

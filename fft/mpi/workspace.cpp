@@ -3,14 +3,15 @@
 
 #include <lamina/host_memory.hpp>
 
+#include "core/support/arithmetic.hpp"
+
 namespace lamina::detail::distributed {
 
 Workspace::Workspace(const Pool& pool, const Pool& pinned, Index buffer_elements, Index element_size)
     : element_bytes(element_size) {
     const DeviceInfo& device = pool.device().info();
     const bool is_host = device.backend == Backend::host;
-    const std::size_t blocks = (buffer_elements * element_bytes + device.base_alignment - 1) / device.base_alignment;
-    const std::size_t size = blocks * device.base_alignment;
+    const auto size = round_up<std::size_t>(buffer_elements * element_bytes, device.base_alignment);
 
     const Buffer memory = pool.allocate((is_host ? 6 : 3) * size);
     const Buffer wires = is_host ? memory.view(2 * size) : pinned.allocate(4 * size);

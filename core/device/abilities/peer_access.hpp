@@ -5,15 +5,14 @@
 
 namespace lamina::backend {
 
-// `peer` is always another device of the same backend.
+// `peer` is always another device of the same backend. With this ability, Queue::copy also takes a source in a peer's
+// memory, whether access is enabled or not.
 class PeerAccess : public Resource {
 public:
     virtual bool can_access(const Device& peer) const = 0;
     // One-way, and harmless if already so.
     virtual void enable(Device& peer) = 0;
     virtual void disable(Device& peer) = 0;
-    // From the peer's memory to this device's, on one of this device's queues, whether access is enabled or not.
-    virtual void copy_from(Queue& queue, Device& peer, Region source, Region target) = 0;
 };
 
 }  // namespace lamina::backend
