@@ -96,7 +96,7 @@ public:
 
     void advise(Region region, Advice advice, Place place) override {
         constexpr std::string_view name = "cuMemAdvise";
-        // A mapping is the whole host's, and the driver refuses a node for it.
+        // "Accessed by" applies to the whole host, and the driver refuses a NUMA node for it.
         const bool maps = advice == Advice::accessed_by || advice == Advice::unset_accessed_by;
         const CUmemLocation location =
             to_location(name, maps && std::holds_alternative<NumaNode>(place) ? Host{} : place);

@@ -17,7 +17,7 @@ const Nvrtc* load_nvrtc() {
     for (const int major : releases_to_try()) names.push_back(detail::message("libnvrtc.so.", major));
     const auto* table = new Nvrtc{SharedLibrary("LAMINA_NVRTC", names)};
 
-    // NVRTC opens its other half by name alone, which fails unless that is loaded or on the system's search path.
+    // NVRTC opens libnvrtc-builtins by name alone, which fails unless that is loaded or on the system's search path.
     int major = 0;
     int minor = 0;
     table->nvrtcVersion.unchecked(&major, &minor);

@@ -26,7 +26,7 @@ std::string processor_name() {
 class ImmediateExecution final : public HostExecution {
 public:
     void run(Queue& /*queue*/, std::span<const Region> regions, HostTask task) override {
-        // A small transform takes less time than a heap allocation.
+        // The usual few addresses stay on the stack, since a heap allocation takes longer than a small transform.
         std::array<std::byte*, 8> few{};
         std::vector<std::byte*> many(regions.size() > few.size() ? regions.size() : 0);
         const auto addresses = many.empty() ? std::span(few).first(regions.size()) : std::span(many);
@@ -42,7 +42,7 @@ public:
     }
 };
 
-// The pages have nowhere else to go.
+// The host's managed memory is ordinary memory, so a prefetch moves nothing.
 class PlainManagedMemory final : public detail::LedgeredManagedMemory {
 public:
     bool host_can_dereference() const override { return true; }

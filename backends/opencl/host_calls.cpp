@@ -37,8 +37,8 @@ void enqueue_with_buffers(const cl::CommandQueue& queue, const std::vector<cl_me
 }
 
 // PoCL 3.1 sorts a native kernel's buffers by age but not their slots, so with two or more the addresses come back in
-// the wrong order (sort_and_uniq in its lib/CL/pocl_util.c). A kernel of one buffer cannot be mixed up, so one is run
-// to learn each buffer's address, which then picks its own slot out.
+// the wrong order (sort_and_uniq in its lib/CL/pocl_util.c). So we first run a kernel with each buffer alone, which
+// cannot be mixed up, and remember the address that it gets.
 void learn_address(const cl::CommandQueue& queue, const BufferMemory& memory) {
     if (memory.native_kernel_address != nullptr) return;
     enqueue_with_buffers(queue, {memory.buffer()()},

@@ -15,7 +15,7 @@ struct FreeSharedBytes {
     void operator()(std::byte* address) const noexcept { clSVMFree(context, address); }
 };
 
-// A base of its own, so that it is freed after the buffer that uses it is released.
+// A separate base class, so that the memory is freed only after the buffer that uses it is released.
 struct SharedStorage {
     std::unique_ptr<std::byte, FreeSharedBytes> bytes;
 };

@@ -103,7 +103,7 @@ View import_view(const Device& device, const ForeignView& foreign, ElementType e
     const ByteSpan span = byte_span(layout);
     if (foreign.handle == nullptr && span.size() > 0) fail<InvalidArgument>(import_name, "the tensor's data is null");
 
-    // Armed only once nothing can throw.
+    // The finaliser is enabled last, since it must not run if this function throws.
     const auto armed = std::make_shared<std::function<void()>>();
     const auto finalise = [armed] {
         if (*armed) (*armed)();

@@ -18,11 +18,11 @@ struct Block : backend::Resource {
     MemoryKind kind;
     backend::Region region;  // with no memory if it has no bytes
     Usage usage;
-    // By the driver, which forbids work on it meanwhile: that many for reading, or -1 for writing.
+    // The driver's mappings of it, which forbid work on it: the number for reading, or -1 for one for writing.
     int mappings = 0;
 };
 
-// A copy of the block's notes, taken under its device's lock.
+// A copy of the block's Usage, taken under its device's lock.
 Usage usage_of(Block& block);
 
 // Throws InvalidArgument, in the name of `operation`, if the handle is empty.

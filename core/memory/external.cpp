@@ -39,7 +39,7 @@ std::shared_ptr<Block> block_for(DeviceState& device, std::unique_ptr<backend::M
     return block;
 }
 
-// Dies once the work has ended.
+// Releases the caller's memory and runs the finaliser. It is destroyed once the work on the memory has ended.
 struct Repayment : backend::Resource {
     ~Repayment() override {
         block.reset();
@@ -54,7 +54,7 @@ struct Repayment : backend::Resource {
     std::function<void()> finaliser;
 };
 
-// Dies with the last view.
+// Destroyed with the last view. It then leaves the finaliser with the queues that still use the memory.
 struct Loan : backend::Resource {
     ~Loan() override {
         if (repayment->block) usage_of(*repayment->block).keep_until_done(repayment);

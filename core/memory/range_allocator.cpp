@@ -142,7 +142,7 @@ void RangeAllocator::unlink(Id id) noexcept {
     if (bins == 0) filled_levels_ &= ~(std::uint64_t{1} << bin / bins_per_level);
 }
 
-// Two, which is the most that a call needs. Taking them first means that nothing can fail half way.
+// Reserves two spare nodes, the most that one call needs, so that a call cannot fail half way.
 void RangeAllocator::reserve_spare_nodes() {
     while (spare_ == none || nodes_[spare_].next == none) {
         nodes_.emplace_back();

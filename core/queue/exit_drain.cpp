@@ -1,4 +1,4 @@
-// A thread's own objects are destroyed before statics and before what atexit() registered, whenever those were made.
+// Waits in the destructor of a thread_local, which runs before those of statics and before atexit() functions.
 #include "core/queue/exit_drain.hpp"
 
 #include <unistd.h>

@@ -13,7 +13,7 @@
 
 namespace lamina::detail {
 
-// Makes ordering, enqueuing and noting one step for all queues of a device.
+// One for each device. It keeps other threads out while a submission orders, enqueues and records its work.
 struct SubmissionLock {
     struct Touched {
         Usage* usage;

@@ -37,8 +37,8 @@ public:
     // Blocks until nothing is kept.
     void wait_for_kept();
 
-    // The queue is about to go. `last` follows all of its work, or is null if that has ended.
-    // Blocks if anything is kept, since nothing would let go of it later.
+    // Called as the queue is destroyed. `last` is an event after all of its work, or null if that has ended. Blocks if
+    // any object is still kept, since nothing would release it later.
     void close(std::shared_ptr<const backend::Event> last) noexcept;
     bool has_ended() const { return has_reached(every_ticket); }
 

@@ -1,4 +1,4 @@
-// The notes that say which queues may still be using a thing.
+// Records which queues may still be using a resource, such as a block of memory or a plan.
 #pragma once
 
 #include <memory>
@@ -8,25 +8,25 @@
 
 namespace lamina::detail {
 
-// What a submission does with a thing, and so which work of other queues it must follow.
+// What a submission does with a resource, and so which work of other queues it must wait for.
 enum class Touch {
-    shared,     // the caller orders its own data: follow only the thing's earlier owners
-    read,       // also follow writers
-    exclusive,  // follow everyone
+    shared,     // the caller orders its own data: wait only for the resource's earlier owners
+    read,       // also wait for writers
+    exclusive,  // wait for every user
 };
 
-// While the thing is shared, its device's SubmissionLock guards this.
+// While the resource is shared, its device's SubmissionLock guards this.
 class Usage {
 public:
-    // Makes `queue`, which `timeline` belongs to, wait for what it must follow.
+    // Makes `queue`, which `timeline` belongs to, wait for the work that `touch` conflicts with.
     void order(backend::Queue& queue, const std::shared_ptr<Timeline>& timeline, Touch touch);
-    // After order(), and after the work was enqueued.
+    // Records that the work with this ticket uses the resource. Call it after order(), once the work is enqueued.
     void note(const Timeline& timeline, Ticket ticket, Touch touch) noexcept;
-    // After order(). The caller will enqueue work that lamina cannot see, at any time while the thing lives.
-    // `keeper`, if any, holds the timeline open for that long.
+    // Records that the user may enqueue work which lamina cannot see, for as long as the resource lives. `keeper`, if
+    // any, keeps the queue alive that long. Call it after order().
     void lend(const Timeline& timeline, const std::shared_ptr<const void>& keeper) noexcept;
 
-    // Takes on the unfinished work of the memory's earlier owner, which everyone must then follow.
+    // Takes on the unfinished work of the memory's earlier owner, which every later user must wait for.
     void inherit(const Usage& earlier);
     // The part that was inherited.
     Usage inherited() const;
@@ -37,7 +37,7 @@ public:
     // Holds `object` until all of the work has ended, without blocking while the queues live.
     void keep_until_done(const std::shared_ptr<const void>& object) const noexcept;
 
-    // Work on the thing is being enqueued without the lock, so there is no ticket yet for another queue to follow.
+    // Work on the resource is being enqueued without the lock, so it has no ticket yet for another queue to wait for.
     bool is_in_blocking_call = false;
 
 private:

@@ -26,7 +26,8 @@ struct Side {
     void finish() const { state_of(queue, "copy").finish(); }
 };
 
-// The caller cannot order the other device's service queue, so it follows all work on the view.
+// A view of another device is reached through that device's service queue. The caller cannot order that queue, so we
+// first wait for all work on the view.
 Side side_of(const View& view, const Queue& given) {
     Block& block = block_of(view.buffer, "copy");
     if (block.device.handle() == given.device()) return {view, given};

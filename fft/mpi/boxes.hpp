@@ -11,18 +11,18 @@ bool contains(const Axes& axes, Index axis);
 
 inline Index volume(const Box& box) { return element_count(box.shape); }
 
-// It has no elements if the two do not meet.
+// The result has no elements if the two boxes do not meet.
 Box intersection(const Box& first, const Box& second);
 
-// A way to cut any box into numbered pieces, which depends on no box's position.
+// Cuts boxes into numbered pieces. The cuts do not depend on where a box lies, so all ranks can share them.
 class Tiling {
 public:
-    // Cuts `cuttable` axes, outermost first, until a piece of `largest` has at most `most_elements` or nothing is left
-    // to cut. It also serves boxes that are smaller than `largest`, some of whose pieces are then short or empty.
+    // Cuts the `cuttable` axes, outermost first, until a piece of the shape `largest` has at most `most_elements`, or
+    // no axis is left to cut. A smaller box gets as many pieces, some of them short or empty.
     Tiling(const Shape& largest, const Axes& cuttable, Index most_elements);
 
     Index count() const { return element_count(counts_); }
-    // None is larger than piece 0.
+    // No piece is larger than piece 0.
     Box piece(const Box& box, Index number) const;
 
 private:
@@ -36,7 +36,7 @@ struct Holding {
     View view;
     Box box;
 
-    // Of a box with elements that lies within this one.
+    // The view of `inner`, which has elements and lies within `box`.
     View part(const Box& inner) const;
 };
 

@@ -1,4 +1,4 @@
-// Places the resident stage, and runs the exchanges around it.
+// Chooses the array that holds the resident stage, and runs the exchanges before and after it.
 #include "fft/mpi/call.hpp"
 
 #include <algorithm>
@@ -27,7 +27,7 @@ bool arrays_may_overlap(const View& input, const View& output) {
            may_overlap(input, output);
 }
 
-// The caller's own array where that is safe, and else a new one.
+// The array for the resident stage: the caller's output or input where that is safe, and else a new work array.
 View resident_array(const Schedule& schedule, const fft::Options& options, const View& input, const View& output) {
     const Index element_bytes = complex_bytes_of(input, output);
     if (!arrays_may_overlap(input, output)) {
@@ -66,7 +66,7 @@ Call::Call(const CallContext& context, const Schedule& schedule, const fft::Opti
     }
     if (options.allow_staging) return;
 
-    // A refusal to stage must come before any array has changed.
+    // Staging is forbidden, so look for a piece that needs it now, before any array has changed.
     if (inward_) inward_->rehearse();
     for_each_resident_piece([&](const PieceTransform& piece) { context_.transforms.rehearse(piece); });
     if (outward_) outward_->rehearse();
@@ -86,7 +86,7 @@ void Call::run(Outcome& outcome) {
 
 bool Call::can_run_whole() const {
     if (!schedule_.whole) return false;
-    // One piece's output could lie on another's input, with no work array between them.
+    // In pieces, the output of one could overwrite the input of a later one, since no work array lies between them.
     if (schedule_.sweeps.size() == 1 && arrays_may_overlap(input_.view, output_.view)) return true;
     const PieceTransform whole{*schedule_.whole, context_.direction, input_.view, output_.view, input_source_};
     const Index own_bytes = volume(schedule_.resident) * complex_bytes_of(input_.view, output_.view);

@@ -1,4 +1,4 @@
-// One call on one rank: its memory, and its schedule put to work on its arrays.
+// One forward or inverse call on one rank: it takes the memory, and runs the exchanges and the local transforms.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@ namespace lamina::detail::distributed {
 
 class Call {
 public:
-    // Of arrays that have been checked. Takes the call's memory, and neither communicates nor changes an array.
+    // The arrays have been checked. This allocates, but neither communicates nor changes an array.
     Call(const CallContext& context, const Schedule& schedule, const fft::Options& options, const View& input,
          const View& output);
     Call(const Call&) = delete;

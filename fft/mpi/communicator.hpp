@@ -15,8 +15,8 @@
 
 namespace lamina::detail::distributed {
 
-// A rank that threw in the midst of a collective call would leave the others waiting. So all that can throw is
-// attempted through this, and the rank goes on communicating until Communicator::agree.
+// Holds the first exception of a collective call. A rank that threw at once would leave the other ranks waiting for it.
+// So it runs whatever can throw through attempt(), and goes on communicating until Communicator::agree.
 class Outcome {
 public:
     // Does nothing once an attempt has failed.
@@ -39,8 +39,8 @@ private:
 // Throws InvalidArgument before MPI_Init and after MPI_Finalize.
 void require_running_mpi(std::string_view operation);
 
-// A failure of MPI itself cannot be told to the other ranks, so on this communicator it ends the job, and no call on
-// it returns an error.
+// A rank cannot tell the others that MPI itself has failed. So on this communicator such a failure ends the job, and no
+// MPI call on it returns an error.
 class Communicator {
 public:
     // Collective. Duplicates `original`.
@@ -53,10 +53,10 @@ public:
     int rank() const { return rank_; }
     int size() const { return size_; }
 
-    // Collective. If any rank has failed, all throw the error of the lowest that has.
+    // Collective. If any rank has failed, every rank throws the error of the lowest-numbered one.
     void agree(std::string_view operation, const Outcome& outcome) const;
 
-    // Collective.
+    // Collective. Gives every rank the value that the rank `root` passed.
     template <class Value>
     Value value_on(int root, Value own) const noexcept {
         static_assert(std::is_trivially_copyable_v<Value>);
@@ -70,7 +70,7 @@ private:
     int size_ = 0;
 };
 
-// Transfers in flight. They are matched by their order, and nothing is sent for no bytes.
+// Sends and receives that have started. Two ranks match them by their order. An empty span sends no message.
 class Transfers {
 public:
     Transfers(const Communicator& communicator, Index longest_message_bytes);
@@ -80,7 +80,7 @@ public:
 
     void send(std::span<const std::byte> bytes, int rank);
     void receive(std::span<std::byte> bytes, int rank);
-    // Lets MPI move them on, which it may do only within its own calls.
+    // Lets the messages advance, since MPI may move data only while one of its functions runs.
     void progress() noexcept;
     // Blocks until all have ended.
     void wait() noexcept;
@@ -94,7 +94,7 @@ private:
     std::vector<MPI_Request> requests_;
 };
 
-// Text that can be made and sent with no allocation. It has room for any Specification's description.
+// Text that can be made and sent with no allocation. It has room for any result of describe().
 class FixedText {
 public:
     // Cuts off what does not fit.

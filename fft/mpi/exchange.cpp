@@ -26,8 +26,8 @@ void Pipeline::rehearse() const {
     }
 }
 
-// The rounds before and after the one in flight share the other set of buffers. The queue runs in order, so once
-// `ready` is done the earlier has left those buffers and the later has filled them.
+// While round n travels in one set of buffers, round n - 1 is unpacked from the other set, and round n + 1 is packed
+// into it. The queue runs in order, so the event `ready` shows that both have ended, and round n + 1 may be sent.
 void Pipeline::run(Outcome& outcome) {
     const Index rounds = exchange_.rounds();
     Event ready;

@@ -1,4 +1,4 @@
-// Runs an exchange as a pipeline, so that one round travels while its neighbours are transformed and packed.
+// Runs an exchange in rounds: while one round's messages travel, the next is packed and the previous one unpacked.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 
 namespace lamina::detail::distributed {
 
-// What every step of one call works with.
+// What all parts of one call share.
 struct CallContext {
     const Communicator& communicator;
     const Queue& queue;
@@ -20,7 +20,7 @@ struct CallContext {
 
 class Pipeline {
 public:
-    // `outer` is the call's input or output. Takes all the memory that run() needs in order to communicate.
+    // `outer` is the call's input or output. All allocation happens here, so run() can always send its messages.
     Pipeline(const CallContext& context, const Exchange& exchange, const Workspace& workspace, Holding outer,
              Holding resident);
 
@@ -30,12 +30,12 @@ public:
     void run(Outcome& outcome);
 
 private:
-    // One peer's part of a round.
+    // What goes to, or comes from, one peer in one round.
     struct Message {
         Box box;
         std::size_t wire_offset = 0;
         std::span<std::byte> bytes;
-        bool is_packed = true;  // false: `bytes` are those of the array itself
+        bool is_packed = true;  // false if `bytes` lie in the array itself, and not in a message buffer
     };
 
     // What one rank sends, or receives, in one round.
@@ -46,15 +46,15 @@ private:
 
     enum class Way { out, in };
 
-    // The steps of a round, in order.
+    // The phases of a round, in order: lay out its messages, fill those to send, start all, and use those received.
     void address(Index round) noexcept;
     void produce(Index round);
     void post(Index round);
     void consume(Index round);
 
-    // Points the messages of contiguous parts at `array`, if MPI can reach it.
+    // Lets MPI send or receive the contiguous parts of `array` where they lie, if it can reach that memory.
     void bypass_wire(Mail& mail, const Holding& array) const;
-    // Copies between `array` and the wire.
+    // Packs the messages from `array` into their buffer, or unpacks them.
     void repack(Way way, const Mail& mail, const Holding& array, const Wire& wire) const;
     void keep_own_part(Index round) const;
 

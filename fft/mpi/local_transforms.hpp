@@ -19,13 +19,13 @@ struct PieceTransform {
     Source source;
 };
 
-// Each norm is a product over the axes, so the sweeps together scale as one transform would.
+// The scale of every norm is a product over the axes. So transforming a few axes at a time scales the data correctly.
 class LocalTransforms {
 public:
     LocalTransforms(const Device& device, const Specification& specification, fft::Options options);
 
     void run(const Queue& queue, const PieceTransform& piece);
-    // Throws what run() would, but for errors of memory and of the device.
+    // Plans the piece without running it. Throws what run() would, except for errors of memory and of the device.
     fft::Explanation rehearse(const PieceTransform& piece);
 
 private:
@@ -42,7 +42,7 @@ private:
     SignalType signal_type_;
     SignalType spectrum_type_;
     fft::Options options_;
-    std::vector<Entry> entries_;  // few, since a sweep has at most two shapes
+    std::vector<Entry> entries_;  // few, since the pieces of one box have at most two shapes
 };
 
 }  // namespace lamina::detail::distributed

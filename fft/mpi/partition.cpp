@@ -9,7 +9,7 @@ namespace lamina::detail::distributed {
 namespace {
 
 // The axes along which the signal may be split, best first. A batch axis needs no exchange, so it comes first if it is
-// long enough for every rank. The last transformed axis stays whole, because the work begins there.
+// long enough for every rank. The last transformed axis is never split, because it is transformed before any exchange.
 std::vector<Index> splittable_axes(const Specification& specification, Index rank_count) {
     const Shape& shape = specification.signal_shape;
     std::vector<Index> axes;
@@ -26,7 +26,7 @@ std::vector<Index> splittable_axes(const Specification& specification, Index ran
 
 bool is_split(const Stage& stage, Index axis) { return stage.split_axes[0] == axis || stage.split_axes[1] == axis; }
 
-// The outermost whole axis that has something for each of `parts`, or else the longest.
+// The outermost axis that is not split yet and is at least `parts` long. If there is none, the longest unsplit one.
 Index next_axis_to_split(const Shape& shape, const Stage& stage, Index parts) {
     std::optional<Index> best;
     for (Index axis = 0; axis < std::ssize(shape); ++axis) {
@@ -54,8 +54,9 @@ Partition on_grid(const Specification& specification, const std::vector<Index>& 
     return partition;
 }
 
-// Lower is better: two split axes and no idle rank, then the load on the busiest rank, then a square grid. Loads are
-// compared in eighths of a fair share, so that the odd length of a halved axis does not call for a lopsided grid.
+// Ranks the candidate grids; the lowest wins. In order, we prefer pencils if they were asked for, no idle rank, two
+// split axes, a light load on the busiest rank, and a square grid. Loads are compared in eighths of a fair share, so
+// that the odd length of a halved axis does not favour a lopsided grid.
 auto demerits(const Partition& partition, mpi::Decomposition wanted) {
     const Grid& grid = partition.grid;
     const bool splits_one_axis = grid[0] == 1 || grid[1] == 1;

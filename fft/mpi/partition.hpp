@@ -10,13 +10,13 @@
 
 namespace lamina::detail::distributed {
 
-// The ranks along each of two directions. Rank r sits at (r / grid[1], r % grid[1]).
+// The number of ranks along each dimension of their grid. Rank r sits at (r / grid[1], r % grid[1]).
 using Grid = std::array<Index, 2>;
 
-// One way in which the array is spread. Two stages in a row differ along one direction of the grid.
+// One way in which the array is spread over the ranks. Successive stages differ along one dimension of the grid.
 struct Stage {
-    std::array<std::optional<Index>, 2> split_axes;  // by each direction of the grid that has several ranks
-    Axes transformed;                                // whole here, and at no earlier stage; a halved axis is last
+    std::array<std::optional<Index>, 2> split_axes;  // the array axis that each dimension of the grid splits, if any
+    Axes transformed;                                // the axes that first become whole here; a halved axis is last
 };
 
 struct Partition {
@@ -24,17 +24,17 @@ struct Partition {
     Grid grid;
     std::vector<Stage> stages;  // one to three: the first is the signal's, the last the spectrum's
 
-    // Shares differ by at most one along an axis, and the longer come first. So rank 0 has the largest box.
+    // What `rank` holds. Along an axis, shares differ by at most one and the longer come first, so rank 0's is largest.
     Box box(const Stage& stage, Index rank) const;
-    // The shape that no box with elements is shorter than, along any axis.
+    // Along each axis, the shortest length that a box with elements has.
     Shape smallest_shape(const Stage& stage) const;
-    // In order, the ranks that `rank` trades with between two stages in a row, itself included.
+    // The ranks that exchange data with `rank` between two successive stages, ascending, and itself included.
     std::vector<Index> group(const Stage& from, const Stage& to, Index rank) const;
 };
 
 Partition partition_of(const Specification& specification, Index rank_count);
 
-// With the signal's own length along a halved axis.
+// The rank's box at the first stage, but with the signal's full length along a halved axis.
 Box signal_box_of(const Specification& specification, const Partition& partition, Index rank);
 
 }  // namespace lamina::detail::distributed

@@ -1,4 +1,4 @@
-// The state behind mpi::Plan, and the points at which the ranks agree to go on.
+// What the handles to an mpi::Plan share, and the points at which the ranks check that none has failed.
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -36,7 +36,7 @@ public:
           inverse_(schedule_of(specification, partition, fft::Direction::inverse, communicator.rank(), piece_bytes)),
           transforms_(device, specification, options) {}
 
-    // A rank needs the communicator to report that making the state failed, so the state gets it only afterwards.
+    // The communicator comes after construction, because a rank needs it to report that construction failed.
     void adopt(Communicator communicator) { communicator_.emplace(std::move(communicator)); }
 
     const Device& device() const { return device_; }
@@ -62,7 +62,7 @@ public:
         });
         communicator.agree(operation, outcome);
         call->run(outcome);
-        // These two kinds of error promise that no array has changed.
+        // InvalidArgument and Unsupported promise that no array has changed, which by now may be untrue.
         try {
             communicator.agree(operation, outcome);
         } catch (const InvalidArgument& late) {
@@ -123,7 +123,7 @@ std::shared_ptr<PlanState> make_plan(MPI_Comm communicator, const Device& device
     Specification specification{};
     Outcome outcome;
     outcome.attempt([&] {
-        // A local plan builds nothing, and refuses the same devices, shapes and options.
+        // Making a local plan is cheap, and checks the device, the shape and the options for us.
         detail::make_plan(device, type, shape, options);
         specification = specify(type, shape, options, distribution, own.size());
         terms = {{describe(specification)}, piece_bytes_for(device)};

@@ -9,11 +9,11 @@ namespace {
 
 // MPI counts in ints, so a longer part goes as several messages.
 constexpr Index most_message_bytes = Index{1} << 30;
-// Shorter messages are ruled by latency.
+// Latency dominates the time of a shorter message.
 constexpr Index efficient_message_bytes = Index{128} << 10;
 // A piece that is cut across the contiguous axis should still have whole cache lines.
 constexpr Index efficient_row_elements = 16;
-// An engine's scratch grows with what it is given at once, so the resident stage is cut too.
+// An engine's scratch grows with the data that it is given at once, so the resident stage is cut into pieces too.
 constexpr Index resident_pieces = 8;
 
 class Scheduler {
@@ -42,8 +42,9 @@ public:
 private:
     Box own_box(const Stage& stage) const { return partition_.box(stage, rank_); }
 
-    // Of two stages the later is better, since the output can then be the work array; a real output cannot. But the
-    // other must have enough pieces, which a slab of a few planes does not.
+    // Picks the stage that exists as a whole array. Of two we prefer the second, because a complex output can then
+    // double as the work array; for a real output we prefer the first. We drop the preference if it would leave the
+    // outer stage with fewer pieces, as when that is a slab of a few planes.
     std::size_t resident_stage() const {
         if (stages_.size() != 2) return stages_.size() / 2;
         const auto pieces_around = [&](std::size_t resident) {
@@ -62,7 +63,8 @@ private:
         return others;
     }
 
-    // A piece spans the axis that is shared out next, or else a whole round would go to one peer.
+    // The axes along which an outer box may be cut into pieces. The transformed axes must stay whole. So must the axis
+    // that the resident stage splits, or each piece would go to a single peer.
     Axes exchange_cuts(const Stage& outer, const Stage& resident) const {
         const std::size_t direction = outer.split_axes[0] != resident.split_axes[0] ? 0 : 1;
         Axes cuts;

@@ -1,8 +1,9 @@
 // What one rank does in a call: the pieces that it transforms, and the part of each that it trades with each peer.
 //
-// Only one stage, the resident one, ever exists as a whole array. The stage before it is made from the input a piece at
-// a time and sent inward; the stage after it is gathered a piece at a time and finished into the output. So a call
-// needs one work array at most, even with two exchanges or with an output that overlaps the input.
+// A call goes through up to three stages (see partition.hpp). Only one, the *resident* stage, ever exists as a whole
+// array. The *outer* stages exist a piece at a time: pieces of the input are transformed and sent *inward* to the
+// resident stage, and pieces of the output are gathered *outward* from it and transformed. So a call needs one work
+// array at most, even with two exchanges or with an output that overlaps the input.
 #pragma once
 
 #include <optional>
@@ -12,7 +13,7 @@
 
 namespace lamina::detail::distributed {
 
-// An exchange takes up to seven buffers of a piece each. This many pieces keep them under half of a rank's data.
+// An exchange needs up to seven buffers, each as large as a piece. With this many pieces they hold under half of a box.
 inline constexpr Index least_pieces = 16;
 
 // A transform of some whole axes, piece by piece.
@@ -24,24 +25,24 @@ struct Sweep {
 
 struct Peer {
     int rank;
-    Box outer;  // at the stage that exists only in pieces
+    Box outer;  // the rank's box at the outer stage
     Box resident;
 };
 
 // Towards the resident stage, or away from it.
 enum class Flow { inward, outward };
 
-// Round n moves piece n of every outer box.
+// The move between an outer stage and the resident one. Round n moves piece n of every rank's outer box.
 struct Exchange {
     Flow flow;
     Sweep sweep;  // of the outer stage
     Peer self;
-    std::vector<Peer> others;  // from the next rank on, so that not all send to the same one first
+    std::vector<Peer> others;  // starting from the next rank, so that not all ranks send to the same one first
     Index longest_message_bytes;
 
     Index rounds() const { return sweep.tiling.count(); }
     Box piece(Index round) const { return sweep.tiling.piece(self.outer, round); }
-    // What goes from one peer to another, or stays with one.
+    // The box that `from` sends to `to` in a round. If they are the same rank, it is the part that stays there.
     Box part(const Peer& from, const Peer& to, Index round) const;
     // The most that this rank transforms, sends or receives in any round.
     Index buffer_elements() const;
@@ -54,10 +55,10 @@ struct Schedule {
     std::vector<Sweep> sweeps;        // of the resident stage, in order
     std::optional<Exchange> outward;  // none: the output is at the resident stage
     Box output;
-    std::optional<Sweep> whole = {};  // with no exchange: all of `sweeps` at once, for when its scratch is small enough
+    std::optional<Sweep> whole = {};  // if there is no exchange: all axes in one call, used when its scratch is small
 };
 
-// `device_piece_bytes` is the size that the device works best on. It must be the same on every rank.
+// `device_piece_bytes` is the size of piece that the device works best on. It must be the same on every rank.
 Schedule schedule_of(const Specification& specification, const Partition& partition, fft::Direction direction,
                      Index rank, Index device_piece_bytes);
 

@@ -20,11 +20,11 @@ struct Specification {
     Shape spectrum_shape() const;
 };
 
-// Of a shape and options that fft::Plan accepts. Throws for what `rank_count` ranks cannot share out as asked.
+// The shape and options are ones that fft::Plan accepts. Throws if `rank_count` ranks cannot split the array as asked.
 Specification specify(SignalType type, const Shape& signal_shape, const fft::Options& options,
                       const mpi::Distribution& distribution, Index rank_count);
 
-// Equal if and only if the specifications are.
+// Text for the ranks to compare: two descriptions are equal if and only if what they describe is.
 std::string describe(const Specification& specification);
 
 }  // namespace lamina::detail::distributed

@@ -20,19 +20,19 @@ struct Workspace {
     // `pinned` is used only if MPI cannot reach the memory of `pool`.
     Workspace(const Pool& pool, const Pool& pinned, Index buffer_elements, Index element_size);
 
-    // Elements of the spectrum in C order, from `byte_offset` of a buffer on.
+    // A view of complex elements in C order, starting `byte_offset` into the buffer.
     View packed(const Buffer& buffer, const Shape& shape, std::size_t byte_offset = 0) const;
 
     Index element_bytes;
     std::array<Buffer, 2> pieces;
     std::array<Wire, 2> outgoing;
     std::array<Wire, 2> incoming;
-    // Where a round's parts lie together on the device, so that they cross to or from a wire in one transfer. On the
-    // host there is none, and parts are packed on the wire itself.
+    // Device memory in which a round's messages are packed together, so that one transfer moves them to or from the
+    // host. Empty on the host device, where they are packed straight into a message buffer.
     Buffer staging;
 };
 
-// Of a contiguous view that the host can address.
+// The bytes of a contiguous view that the host can address.
 std::span<std::byte> host_bytes(const View& view);
 
 }  // namespace lamina::detail::distributed

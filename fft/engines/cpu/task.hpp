@@ -13,7 +13,7 @@ constexpr Index stride_on(Side side, const Loop& loop) {
     return side == Side::input ? loop.input_stride : loop.output_stride;
 }
 
-// The same loop for a step that reads, or writes, an array with another stride.
+// The same loop, with another stride in its input or in its output.
 constexpr Loop from_stride(Index stride, const Loop& loop) { return {loop.length, stride, loop.output_stride}; }
 constexpr Loop to_stride(const Loop& loop, Index stride) { return {loop.length, loop.input_stride, stride}; }
 

@@ -30,7 +30,7 @@ Transform::Transform(const Problem& problem, Residence residence) {
     CostModel costs(problem.precision);
     const Task task{problem, residence, residence};
     step_ = plan_task(task, costs);
-    // Plans are cached and the setting may rise, so there is scratch for as many workers as could pay.
+    // A cached plan may run after the thread count was raised, so size its scratch for the most workers that could pay.
     const int possible = std::min(std::max(thread_count(), processor_count()), Team::most_workers);
     Needs needs;
     for (int workers = 1; workers <= possible; ++workers) needs = needs | step_->needs(workers);

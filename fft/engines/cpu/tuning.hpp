@@ -38,7 +38,7 @@ inline constexpr Index row_group_bytes = 8 * kibibyte;
 inline constexpr Index largest_twiddle_table_bytes = 128 * kibibyte;
 // One of those two is this wide. The other is read once in a transform, and shrinks as this grows.
 inline constexpr Index fine_twiddle_row_bytes = 128;
-// Beyond this, a buffer between the steps crowds the cache, and the output serves instead.
+// Beyond this, a buffer between the four-step algorithm's two sweeps crowds the cache, so the output is used instead.
 inline constexpr Index longest_buffered_row_bytes = 192 * kibibyte;
 
 // ---- Several axes

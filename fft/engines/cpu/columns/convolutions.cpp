@@ -100,8 +100,8 @@ public:
         const Panel<Real> buffer = convolution_.buffer(scratch);
         convolution_.kernels.pick_rows(source, inputs_, buffer, work);
         convolution_.transform(buffer, work);
-        // The first input is added to every output through the constant term, which the filter multiplies by -1 / (n -
-        // 1).
+        // Every output needs the first input added. Adding it to the convolution's constant term does that, once we
+        // allow for the filter's factor of -1 / (n - 1) on that term.
         const auto others = static_cast<Real>(inputs_.size());
         for (Index column = 0; column < 2 * lanes_ * work.vectors; ++column) {
             const Real first = source.data[column];

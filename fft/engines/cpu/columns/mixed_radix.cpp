@@ -31,9 +31,9 @@ bool parts_can_interleave(const ColumnShape& shape, Index radix) {
     return shape.length / radix * std::gcd(radix * shape.pitch * Index{sizeof(Real)}, way_bytes) <= ways * way_bytes;
 }
 
-// Each level but the first has a buffer, which its `radix` sub-transforms fill and its own pass empties. So the first
-// pass reads the source and the last one writes the target, both in natural order, and the buffers of the low levels
-// are small and stay in the nearest cache. A source that may be spent serves as the last level's.
+// Each level of the recursion but the first has a buffer, which its `radix` sub-transforms fill and its own pass
+// empties. So the first pass reads the source and the last writes the target, both in natural order. The buffers of the
+// low levels are small and stay in the nearest cache. If the source may be overwritten, it is the last buffer.
 template <class Real>
 class MixedRadix final : public ColumnTransform<Real> {
 public:

@@ -162,7 +162,7 @@ struct MoveKernels {
 template <class Real>
 MoveKernels<Real> move_kernels();
 
-// ---- Steps that work point by point
+// ---- Kernels that work point by point
 
 // Turns the transform of `half` complex numbers, each two successive reals, into that of the reals, or back. With
 // a = source[k] and b = conj(source[half - k]), target[k] = scale (a + b) + factor[k] (a - b), and target[half - k]

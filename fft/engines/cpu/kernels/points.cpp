@@ -1,4 +1,4 @@
-// The kernels that work point by point: the real-data step, and the products of a convolution.
+// The kernels that work point by point: unfolding a real spectrum, and the products of a convolution.
 #include <tuple>
 
 #include "core/support/simd_targets.hpp"

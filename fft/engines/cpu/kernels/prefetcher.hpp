@@ -18,11 +18,11 @@ struct Region {
     Index stride_bytes = 0;
 };
 
-// A hardware prefetcher stops when the loads stop, so left to it a transform would take the time of its memory traffic
-// plus that of its arithmetic. Kernels report their progress here instead, and memory stays busy during every pass.
+// A hardware prefetcher stops when the loads stop, so with it alone memory would be idle during the arithmetic. Kernels
+// report their progress to this class, which issues prefetches in proportion, and keeps memory busy during every pass.
 class Prefetcher {
 public:
-    // Sets what to fetch next, at the pace that would have finished in the work reported since the last call.
+    // Sets what to fetch next. The pace assumes that the next piece has as much work as was reported for the last.
     void aim(const Region& input, const Region& output) {
         const Index work = countdown_given_ - countdown_;
         const Index bursts = divide_up(std::max(input_.aim(input), output_.aim(output)), burst_lines);

@@ -31,8 +31,8 @@ namespace lamina::detail::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// The same value, of which the compiler then knows nothing. Left to itself it works out every address of a butterfly
-// ahead of time, and spills them.
+// Returns its argument, but hides the value from the compiler. Otherwise the compiler computes every address of a
+// butterfly ahead of time, and spills them.
 template <class Word>
 HWY_INLINE Word opaque(Word value) {
     asm volatile("" : "+r"(value));
@@ -87,7 +87,7 @@ struct Primitives {
     static HWY_INLINE Vector load(const Real* source) {
         Vector value = hn::LoadU(Tag(), source);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_COMPILER_GCC_ACTUAL
-        // GCC would load the vector again for each use, and loads are what the kernels are shortest of.
+        // Keeps the vector in a register. GCC would load it again for each use, and loads limit these kernels.
         asm("" : "+v"(value.raw));
 #endif
         return value;

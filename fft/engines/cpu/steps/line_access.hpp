@@ -1,4 +1,4 @@
-// How one side of a sweep reaches its lines: where they are, or through a panel.
+// How a sweep reaches the lines of its input or output: where they lie, or by copying them through a panel.
 #pragma once
 
 #include <cstdint>

@@ -81,7 +81,7 @@ private:
     VectorTable<Real> twiddles_;
     RowPass<Real> opening_;
     RowKernel<Real> open_;
-    // Columns of one radix are closed for all rows in one call. Longer ones take a transform for each row.
+    // If the panel's columns are one radix long, one closing pass finishes all rows. Otherwise `columns_` does each.
     Pass<Real> closing_;
     Index panels_reals_;
     PassKernel<Real> close_ = nullptr;

@@ -1,4 +1,4 @@
-// Four steps for rows that fit a near cache, with the first three in one kernel.
+// The four-step algorithm for rows that fit a near cache. One *opening* kernel does its first three steps.
 #pragma once
 
 #include "fft/engines/cpu/steps/step.hpp"

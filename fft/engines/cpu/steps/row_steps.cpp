@@ -1,4 +1,4 @@
-// Copies, products and the real-data step along one row.
+// Copying, multiplying and unfolding one row.
 #include "fft/engines/cpu/steps/row_steps.hpp"
 
 #include <algorithm>

@@ -29,7 +29,7 @@ struct RowSteps {
     // Contiguous, and maybe in place. The target is padded with zeros to its length.
     static StepPointer multiply(const std::vector<std::complex<double>>& factors, Index target_length);
 
-    // The real-data step of an even length that is at least four vectors. Contiguous, and maybe in place.
+    // Applies RealStep to a row of even length, at least four vectors long. Contiguous, and maybe in place.
     static StepPointer unfold(Index length, fft::Direction direction, double scale, const Loop& rows);
 };
 

@@ -1,4 +1,4 @@
-// A plan is a tree of steps, each of which maps one array to another.
+// A plan is a tree of subplans, each of which maps one array to another.
 #pragma once
 
 #include <algorithm>
@@ -11,20 +11,20 @@
 
 namespace lamina::detail::cpu {
 
-// What a step may use while it runs.
+// The scratch and the threads that a subplan may use while it runs.
 struct Crew {
     std::byte* scratch;  // aligned to a cache line
     int workers;
     Team& team;
     Prefetcher& prefetcher;         // this thread's
-    bool is_looking_ahead = false;  // an enclosing step has aimed it at its next item
+    bool is_looking_ahead = false;  // an enclosing subplan is using the prefetcher for its own next item
 };
 
 struct Needs {
     Index scratch_bytes = 0;  // a whole number of cache lines
     int workers = 1;
 
-    // For steps that run one after another.
+    // What two subplans need if they run one after the other.
     Needs operator|(const Needs& other) const {
         return {std::max(scratch_bytes, other.scratch_bytes), std::max(workers, other.workers)};
     }
@@ -34,11 +34,11 @@ class Step {
 public:
     virtual ~Step() = default;
 
-    // What it uses when it is offered this many workers.
+    // The scratch and the workers that the subplan uses when it is offered this many workers.
     virtual Needs needs(int workers) const = 0;
     virtual void run(const std::byte* input, std::byte* output, Crew crew) const = 0;
 
-    // Whether it writes an output that starts on a cache line with streaming stores, and never reads it.
+    // Whether the subplan uses streaming stores, given an output on a cache line, and never reads that output.
     virtual bool streams_output() const { return false; }
 };
 
@@ -49,7 +49,8 @@ inline int useful_workers(Index bytes, int workers) {
     return static_cast<int>(std::clamp<Index>(bytes / tuning::least_share_bytes, 1, workers));
 }
 
-// Covers [0, count) with runs, each done by a crew of one with `scratch_bytes` of its own. `bytes` is all of the data.
+// Splits [0, count) among the workers, which each get `scratch_bytes` of their own. `bytes` is the size of all the
+// data.
 template <class Work>
 void share_out(Index count, Index bytes, Crew crew, Index scratch_bytes, const Work& work) {
     if (crew.workers == 1) return work(0, count, crew);

@@ -1,4 +1,4 @@
-// The factors between the two transforms of four steps: w^(point * line), where w has the order of the whole row.
+// The twiddle factors of the four-step algorithm: w^(point * line), where w is the root of unity of the whole row.
 #pragma once
 
 #include <algorithm>

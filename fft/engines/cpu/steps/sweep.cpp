@@ -12,7 +12,7 @@
 namespace lamina::detail::cpu {
 namespace {
 
-// `across` is the farthest residence of a side whose lines lie side by side, if there is one.
+// `across` says how far away the input or output is whose lines lie side by side: the farther, if both do.
 Index panel_row_bytes(Index rows, std::optional<Residence> across) {
     const Index near = tuning::near_panel_bytes / rows;
     if (!across) return near;
@@ -102,7 +102,8 @@ private:
         Index left = end - begin;
         const auto next_piece = [&] {
             Index vectors = std::min({width_, vectors_ - vector, left});
-            // A last vector that is not full must go through the panel, so it does not hold back the others.
+            // A last vector that is not full must be copied through the panel. It goes alone, so the others need not
+            // be.
             const bool is_ragged = (vector + vectors) * lanes_ > lines_;
             if (is_ragged && vectors > 1 && (input_.is_direct() || output_.is_direct() || short_rows_)) --vectors;
             const Index line = vector * lanes_;

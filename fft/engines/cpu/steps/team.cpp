@@ -10,7 +10,7 @@
 namespace lamina::detail::cpu {
 namespace {
 
-// A wait is short unless the machine has more threads than processors, and then the awaited one needs this processor.
+// Spins, then yields: with more threads than processors, the thread that we wait for may need this processor.
 class Patience {
 public:
     void wait() {

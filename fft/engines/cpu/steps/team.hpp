@@ -1,4 +1,4 @@
-// The threads of one transform, which stay together from its first step to its last.
+// The threads of one transform, which stay together until it ends.
 #pragma once
 
 #include <atomic>
@@ -10,8 +10,8 @@
 
 namespace lamina::detail::cpu {
 
-// Waking a thread can take longer than a step, so there is one parallel region, in which a leader runs the plan and
-// offers the pieces of each step. Whoever is free takes the next, so a thread that is late or slow holds up no one.
+// Waking a thread can take longer than a subplan does, so a transform is one parallel region. A leader runs the plan
+// and offers the pieces of each subplan. Any free thread takes the next piece, so a late or slow one holds up no other.
 class Team {
 public:
     using Job = FunctionRef<void(Index piece, int worker)>;

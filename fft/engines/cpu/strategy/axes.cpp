@@ -82,7 +82,7 @@ Intermediate in_scratch(const Task& task, std::size_t split) {
 }
 
 Intermediate choose_intermediate(const Task& task, std::size_t split) {
-    // A buffer that stays in a cache lets a far output be written once. Beside a near one it only takes up room.
+    // Cached scratch lets an output in main memory be written only once. If the output fits a cache, scratch crowds it.
     const bool pays = task.spectrum_bytes() <= tuning::largest_intermediate_bytes &&
                       task.output_residence >= Residence::partly_memory;
     if (pays || (task.is_real(Side::output) && !can_overwrite_input(task))) return in_scratch(task, split);

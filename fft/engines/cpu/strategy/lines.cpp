@@ -9,7 +9,7 @@
 namespace lamina::detail::cpu {
 namespace {
 
-// For each vector.
+// The cost of moving one vector between the input or output and a panel.
 double move_cost(const Task& task, const Loop& lane_axis, Side side, const CostModel& costs) {
     const Lines lines = lines_of(task, lane_axis, side);
     const MoveCosts moves = costs.moves();
@@ -22,7 +22,7 @@ double move_cost(const Task& task, const Loop& lane_axis, Side side, const CostM
     return moves.scalar * (is_sparse ? 2 : 1) * live / static_cast<double>(costs.lanes());
 }
 
-// For each signal.
+// The cost of a sweep, for each signal.
 double sweep_cost(const Task& task, const Loop& lane_axis, Index channels, CostModel& costs) {
     const Index length = task.complex_length() / channels;
     double moves = move_cost(task, lane_axis, Side::input, costs) + move_cost(task, lane_axis, Side::output, costs);
@@ -43,7 +43,7 @@ struct SweepChoice {
 SweepChoice choose_lane_axis(Task task, Index channels, CostModel& costs) {
     if (task.batch.empty()) task.batch.emplace_back();
     const auto cost = [&](const Loop& axis) { return sweep_cost(task, axis, channels, costs); };
-    // Among equals, the innermost.
+    // Of axes that cost the same, the innermost wins.
     const auto lane_axis =
         std::min_element(task.batch.rbegin(), task.batch.rend(),
                          [&](const Loop& left, const Loop& right) { return cost(left) < cost(right); });

@@ -153,7 +153,7 @@ double row_cost(const Task& task, CostModel& costs) {
     for (const Side side : {Side::input, Side::output}) {
         if (task.is_odd_real() || !is_contiguous_on(task, side)) moves += costs.moves().scalar;
     }
-    // Rows in a group share their calls, but for the real-data step. One alone pays for a walk through the steps.
+    // Rows in a group share their kernel calls, except for unfolding. A single row pays to go through the subplans.
     constexpr double real_step_call_cost = 20;
     constexpr double walk_cost = 300;
     const double overhead =

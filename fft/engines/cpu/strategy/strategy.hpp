@@ -22,7 +22,7 @@ bool takes_groups_of_rows(const Task& task, CostModel& costs);
 
 using Planner = StepPointer (*)(const Task&, CostModel&);
 
-// Runs `item` at each position of the loops. Up to `group` steps of the innermost go to the planner as a batch axis.
+// Runs `item` at each position of the loops. Up to `group` positions of the innermost become a batch axis of the item.
 StepPointer plan_repetition(std::vector<Loop> loops, Index group, const Task& item, Planner planner, CostModel& costs);
 
 }  // namespace lamina::detail::cpu
