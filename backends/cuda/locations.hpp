@@ -1,4 +1,4 @@
-// The enumerators for places of managed memory that came with CUDA 12.2, by value, so that older headers build too.
+// The enumerators for locations of managed memory that came with CUDA 12.2, by value, so that older headers build too.
 #pragma once
 
 #include <cuda.h>

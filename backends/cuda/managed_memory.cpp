@@ -21,14 +21,14 @@ void require_movable_pages(std::string_view call, const Device& device) {
                               " lacks concurrent managed access, so its pages cannot be steered");
 }
 
-// Advice that takes no place still needs a valid one, and gets the host.
-CUmemLocation to_location(std::string_view call, Place place) {
-    if (const auto* node = std::get_if<NumaNode>(&place)) {
+// Advice that takes no location still needs a valid one, and gets the host.
+CUmemLocation to_native(std::string_view call, Location location) {
+    if (const auto* node = std::get_if<NumaNode>(&location)) {
         if (!driver_takes_locations())
             detail::fail<Unsupported>(call, "a NUMA node needs a driver for CUDA 12.2 or later");
         return {since_12_2::numa_location, node->id};
     }
-    if (const auto* device = std::get_if<const backend::Device*>(&place)) {
+    if (const auto* device = std::get_if<const backend::Device*>(&location)) {
         const auto& gpu = static_cast<const Device&>(**device);
         require_movable_pages(call, gpu);
         return {CU_MEM_LOCATION_TYPE_DEVICE, gpu.ordinal()};
@@ -40,7 +40,7 @@ CUdevice to_device_number(CUmemLocation location) {
     return location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : CU_DEVICE_CPU;
 }
 
-Place device_numbered(int ordinal) {
+Location device_numbered(int ordinal) {
     const lamina::Device& device = detail::backend_info(Backend::cuda).devices.at(static_cast<std::size_t>(ordinal));
     return &detail::state_of(device, "cuMemRangeGetAttribute").driver();
 }
@@ -81,10 +81,10 @@ public:
     bool can_prefetch() const override { return device_.shares_managed_memory(); }
     bool takes_numa_nodes() const override { return can_prefetch() && driver_takes_locations(); }
 
-    void prefetch(backend::Queue& queue, Region region, Place destination) override {
+    void prefetch(backend::Queue& queue, Region region, Location destination) override {
         constexpr std::string_view name = "cuMemPrefetchAsync";
         require_movable_pages(name, device_);
-        const CUmemLocation location = to_location(name, destination);
+        const CUmemLocation location = to_native(name, destination);
         const ContextGuard guard(device_.context());
         const CUdeviceptr address = device_address(region);
         if (const auto& call = driver().prefetch_to_location) {
@@ -94,12 +94,12 @@ public:
         }
     }
 
-    void advise(Region region, Advice advice, Place place) override {
+    void advise(Region region, Advice advice, Location asked) override {
         constexpr std::string_view name = "cuMemAdvise";
         // "Accessed by" applies to the whole host, and the driver refuses a NUMA node for it.
         const bool maps = advice == Advice::accessed_by || advice == Advice::unset_accessed_by;
         const CUmemLocation location =
-            to_location(name, maps && std::holds_alternative<NumaNode>(place) ? Host{} : place);
+            to_native(name, maps && std::holds_alternative<NumaNode>(asked) ? Host{} : asked);
         const ContextGuard guard(device_.context());
         const CUdeviceptr address = device_address(region);
         if (const auto& call = driver().advise_location) {
@@ -109,12 +109,12 @@ public:
         }
     }
 
-    Place preferred_location(Region region) override {
+    Location preferred_location(Region region) override {
         if (!driver_takes_locations()) return query_device(region, CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION);
         return query_location(region, since_12_2::preferred_location_type, since_12_2::preferred_location_id);
     }
 
-    Place last_prefetch_location(Region region) override {
+    Location last_prefetch_location(Region region) override {
         if (!driver_takes_locations()) return query_device(region, CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION);
         return query_location(region, since_12_2::last_prefetch_location_type, since_12_2::last_prefetch_location_id);
     }
@@ -127,14 +127,14 @@ private:
         return answer;
     }
 
-    Place query_device(Region region, CUmem_range_attribute attribute) const {
+    Location query_device(Region region, CUmem_range_attribute attribute) const {
         const int number = query(region, attribute);
         if (number == CU_DEVICE_INVALID) return Nowhere{};
         return number == CU_DEVICE_CPU ? Host{} : device_numbered(number);
     }
 
-    Place query_location(Region region, CUmem_range_attribute type_attribute,
-                         CUmem_range_attribute id_attribute) const {
+    Location query_location(Region region, CUmem_range_attribute type_attribute,
+                            CUmem_range_attribute id_attribute) const {
         const int type = query(region, type_attribute);
         if (type == CU_MEM_LOCATION_TYPE_DEVICE) return device_numbered(query(region, id_attribute));
         if (type == since_12_2::numa_location) return NumaNode{query(region, id_attribute)};

@@ -48,7 +48,7 @@ public:
     bool host_can_dereference() const override { return true; }
 
 private:
-    void migrate(Queue& /*queue*/, Region /*region*/, const Place& /*destination*/) override {}
+    void migrate(Queue& /*queue*/, Region /*region*/, const Location& /*destination*/) override {}
 };
 
 class HostDevice final : public Device {

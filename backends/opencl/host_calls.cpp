@@ -53,25 +53,26 @@ std::byte* address_among(Addresses slots, std::size_t own_slot, const BufferMemo
 }  // namespace
 
 void enqueue_native_kernel(const cl::CommandQueue& queue, std::span<const Region> regions, HostTask task) {
-    struct Place {
+    struct BoundRegion {
         const BufferMemory* memory;
         std::size_t slot;
         std::size_t offset;
     };
-    std::vector<Place> places;
+    std::vector<BoundRegion> bound;
     std::vector<cl_mem> buffers;
     for (const Region& region : regions) {
         const auto* memory = static_cast<const BufferMemory*>(region.memory);
         const auto known = memory != nullptr ? std::ranges::find(buffers, memory->buffer()()) : buffers.end();
-        places.push_back({memory, static_cast<std::size_t>(known - buffers.begin()), region.offset});
+        bound.push_back({memory, static_cast<std::size_t>(known - buffers.begin()), region.offset});
         if (memory == nullptr || known != buffers.end()) continue;
         buffers.push_back(memory->buffer()());
         learn_address(queue, *memory);
     }
-    enqueue_with_buffers(queue, buffers, [places = std::move(places), task = std::move(task)](Addresses slots) {
-        std::vector<std::byte*> addresses(places.size());
-        std::ranges::transform(places, addresses.begin(), [&](const Place& place) {
-            return place.memory != nullptr ? address_among(slots, place.slot, *place.memory) + place.offset : nullptr;
+    enqueue_with_buffers(queue, buffers, [bound = std::move(bound), task = std::move(task)](Addresses slots) {
+        std::vector<std::byte*> addresses(bound.size());
+        std::ranges::transform(bound, addresses.begin(), [&](const BoundRegion& region) {
+            return region.memory != nullptr ? address_among(slots, region.slot, *region.memory) + region.offset
+                                            : nullptr;
         });
         task(addresses);
     });

@@ -47,7 +47,7 @@ std::unique_ptr<Memory> OpenclManagedMemory::allocate(std::size_t bytes) {
     return std::make_unique<SharedMemory>(std::move(storage), std::move(buffer), info);
 }
 
-void OpenclManagedMemory::migrate(Queue& queue, Region region, const Place& destination) {
+void OpenclManagedMemory::migrate(Queue& queue, Region region, const Location& destination) {
     const auto* device = std::get_if<const Device*>(&destination);
     if (device != nullptr && *device != &device_) {
         detail::fail<Unsupported>("prefetch", "the managed memory of ", device_.info().id, " cannot move to ",

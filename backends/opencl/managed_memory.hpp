@@ -16,7 +16,7 @@ public:
     bool host_can_dereference() const override { return context_.capabilities().fine_svm; }
 
 private:
-    void migrate(Queue& queue, Region region, const Place& destination) override;
+    void migrate(Queue& queue, Region region, const Location& destination) override;
 
     Context& context_;
     const Device& device_;

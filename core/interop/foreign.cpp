@@ -38,14 +38,14 @@ Dims strides_in_elements(const Layout& layout) {
     return strides;
 }
 
-void require_place(const Device& device, const ForeignPlace& place) {
+void require_location(const Device& device, const ForeignLocation& location) {
     const DeviceInfo& info = state_of(device, import_name).info();
-    const bool host_reaches_it = info.backend == Backend::host && place.kind == MemoryKind::pinned;
+    const bool host_reaches_it = info.backend == Backend::host && location.kind == MemoryKind::pinned;
     // Only CUDA numbers its devices for everyone. A cl_mem is checked against the device's context when it is wrapped.
-    const bool other_gpu =
-        place.backend == Backend::cuda && place.kind == MemoryKind::device && place.ordinal != ordinal_of(info);
-    if (!host_reaches_it && (place.backend != info.backend || other_gpu)) {
-        fail<InvalidArgument>(import_name, "the tensor is on device ", place.ordinal, " of ", place.backend,
+    const bool other_gpu = location.backend == Backend::cuda && location.kind == MemoryKind::device &&
+                           location.ordinal != ordinal_of(info);
+    if (!host_reaches_it && (location.backend != info.backend || other_gpu)) {
+        fail<InvalidArgument>(import_name, "the tensor is on device ", location.ordinal, " of ", location.backend,
                               ", not on ", info.id);
     }
 }
@@ -87,7 +87,7 @@ ForeignView export_view(const Queue& queue, const View& view) {
             fail<Unsupported>(export_name, "DLPack cannot describe the managed memory of ", info.id,
                               "; copy the view first");
         }
-        foreign.place = {Backend::host, MemoryKind::device, 0};
+        foreign.location = {Backend::host, MemoryKind::device, 0};
     }
     Submission(queue).lends(view);
     // An address takes the offset into itself, since many consumers ignore DLPack's field for it.
@@ -98,7 +98,7 @@ ForeignView export_view(const Queue& queue, const View& view) {
 
 View import_view(const Device& device, const ForeignView& foreign, ElementType element,
                  std::function<void()> finaliser) {
-    require_place(device, foreign.place);
+    require_location(device, foreign.location);
     const Layout layout = layout_of(foreign, element.size);
     const ByteSpan span = byte_span(layout);
     if (foreign.handle == nullptr && span.size() > 0) fail<InvalidArgument>(import_name, "the tensor's data is null");

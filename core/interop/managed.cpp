@@ -30,7 +30,7 @@ bool host_has_node(int id) {
     return id == 0 || std::filesystem::exists(message("/sys/devices/system/node/node", id), unreadable);
 }
 
-backend::Place place_of(std::string_view operation, const Location& location, const View& view) {
+backend::Location to_backend(std::string_view operation, const Location& location, const View& view) {
     if (std::holds_alternative<Nowhere>(location)) fail<InvalidArgument>(operation, "it needs a location");
     if (const auto* node = std::get_if<NumaNode>(&location)) {
         if (!host_has_node(node->id)) fail<InvalidArgument>(operation, "the host has no NUMA node ", node->id);
@@ -46,10 +46,10 @@ backend::Place place_of(std::string_view operation, const Location& location, co
     fail<InvalidArgument>(operation, "the memory of ", owner.id, " cannot move to ", state.info().id);
 }
 
-Location location_of(const backend::Place& place) {
-    if (const auto* device = std::get_if<const backend::Device*>(&place)) return device_of(**device);
-    if (const auto* node = std::get_if<NumaNode>(&place)) return *node;
-    return std::holds_alternative<Host>(place) ? Location(Host{}) : Location(Nowhere{});
+Location from_backend(const backend::Location& location) {
+    if (const auto* device = std::get_if<const backend::Device*>(&location)) return device_of(**device);
+    if (const auto* node = std::get_if<NumaNode>(&location)) return *node;
+    return std::holds_alternative<Host>(location) ? Location(Host{}) : Location(Nowhere{});
 }
 
 }  // namespace
@@ -58,10 +58,10 @@ void prefetch_view(const Queue& queue, const View& view, const Location& destina
     constexpr std::string_view operation = "prefetch";
     require_on_device(operation, "the view", view, state_of(queue, operation).device().handle());
     backend::ManagedMemory& driver = managed_memory_of(operation, view);
-    const backend::Place place = place_of(operation, destination, view);
+    const backend::Location target = to_backend(operation, destination, view);
     if (has_no_elements(view)) return;
     Submission submission(queue);
-    driver.prefetch(submission.queue(), submission.writes(view).region, place);
+    driver.prefetch(submission.queue(), submission.writes(view).region, target);
 }
 
 void advise_view(const View& view, Advice advice, const Location& location) {
@@ -69,18 +69,18 @@ void advise_view(const View& view, Advice advice, const Location& location) {
     backend::ManagedMemory& driver = managed_memory_of(operation, view);
     const bool takes_location =
         advice == Advice::preferred_location || advice == Advice::accessed_by || advice == Advice::unset_accessed_by;
-    const backend::Place place = takes_location ? place_of(operation, location, view) : Nowhere{};
-    if (!has_no_elements(view)) driver.advise(region_of(view), advice, place);
+    const backend::Location target = takes_location ? to_backend(operation, location, view) : Nowhere{};
+    if (!has_no_elements(view)) driver.advise(region_of(view), advice, target);
 }
 
 Location preferred_location_of(const View& view) {
     backend::ManagedMemory& driver = managed_memory_of("preferred_location", view);
-    return has_no_elements(view) ? Nowhere{} : location_of(driver.preferred_location(region_of(view)));
+    return has_no_elements(view) ? Nowhere{} : from_backend(driver.preferred_location(region_of(view)));
 }
 
 Location last_prefetch_location_of(const View& view) {
     backend::ManagedMemory& driver = managed_memory_of("last_prefetch_location", view);
-    return has_no_elements(view) ? Nowhere{} : location_of(driver.last_prefetch_location(region_of(view)));
+    return has_no_elements(view) ? Nowhere{} : from_backend(driver.last_prefetch_location(region_of(view)));
 }
 
 }  // namespace lamina::detail

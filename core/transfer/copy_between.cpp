@@ -17,7 +17,7 @@ namespace lamina::detail {
 namespace {
 
 // A view, and a queue of its own device.
-struct Side {
+struct Endpoint {
     const View& view;
     const Queue& queue;
 
@@ -28,7 +28,7 @@ struct Side {
 
 // A view of another device is reached through that device's service queue. The caller cannot order that queue, so we
 // first wait for all work on the view.
-Side side_of(const View& view, const Queue& given) {
+Endpoint endpoint_of(const View& view, const Queue& given) {
     Block& block = block_of(view.buffer, "copy");
     if (block.device.handle() == given.device()) return {view, given};
     usage_of(block).wait();
@@ -51,13 +51,13 @@ void copy_now(const View& source, const View& target) {
     copy_on_host(plan_walk(source.layout, target.layout), host_address(source), host_address(target));
 }
 
-// Blocks until the host may touch the side's memory.
-void reach_from_host(const Side& side) {
-    Submission(side.queue).writes(side.view);
-    side.finish();
+// Blocks until the host may touch the endpoint's memory.
+void reach_from_host(const Endpoint& endpoint) {
+    Submission(endpoint.queue).writes(endpoint.view);
+    endpoint.finish();
 }
 
-View packed_on_device(const Side& source) {
+View packed_on_device(const Endpoint& source) {
     if (is_contiguous(source.view.layout)) return source.view;
     View packed = allocate_like(source.view, scratch_pool(source.view));
     copy_within_device(source.queue, source.view, packed);
@@ -65,7 +65,7 @@ View packed_on_device(const Side& source) {
 }
 
 // Blocks. `receive` enqueues the writing of one run.
-void unpack_on_device(const Side& target, FunctionRef<void(const View& packed)> receive) {
+void unpack_on_device(const Endpoint& target, FunctionRef<void(const View& packed)> receive) {
     const bool in_place = is_contiguous(target.view.layout);
     const View packed = in_place ? target.view : allocate_like(target.view, scratch_pool(target.view));
     receive(packed);
@@ -79,7 +79,7 @@ void unpack_on_device(const Side& target, FunctionRef<void(const View& packed)> 
 }
 
 // `source` is on the host, and is packed.
-void from_host(const View& source, const Side& target) {
+void from_host(const View& source, const Endpoint& target) {
     if (target.is_host() || !is_device_visible(target.view)) {
         reach_from_host(target);
         return copy_now(source, target.view);
@@ -88,7 +88,7 @@ void from_host(const View& source, const Side& target) {
 }
 
 // `target` is on the host, and is packed.
-void to_host(const Side& source, const View& target) {
+void to_host(const Endpoint& source, const View& target) {
     if (source.is_host() || !is_device_visible(source.view)) {
         reach_from_host(source);
         return copy_now(source.view, target);
@@ -98,7 +98,7 @@ void to_host(const Side& source, const View& target) {
     source.finish();
 }
 
-void from_peer(const Side& source, const Side& target) {
+void from_peer(const Endpoint& source, const Endpoint& target) {
     const View packed = packed_on_device(source);
     const backend::Region from = Submission(source.queue).reads(packed).region;
     source.finish();
@@ -112,8 +112,8 @@ void from_peer(const Side& source, const Side& target) {
 }  // namespace
 
 void copy_between_devices(const Queue& queue, const View& source, const View& target) {
-    const Side from = side_of(source, queue);
-    const Side to = side_of(target, queue);
+    const Endpoint from = endpoint_of(source, queue);
+    const Endpoint to = endpoint_of(target, queue);
     // The queue may be waiting for an event that guards the other device's view.
     if (!from.is_host() && !to.is_host()) state_of(queue, "copy").finish();
 

@@ -28,14 +28,14 @@ constexpr DLDataType dlpack_type() {
     return {static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(8 * sizeof(T)), 1};
 }
 
-inline DLDevice dlpack_device(const ForeignPlace& place) {
-    if (place.backend == Backend::host) return {kDLCPU, 0};
-    if (place.backend == Backend::opencl) return {kDLOpenCL, place.ordinal};
-    if (place.kind == MemoryKind::pinned) return {kDLCUDAHost, 0};
-    return {place.kind == MemoryKind::managed ? kDLCUDAManaged : kDLCUDA, place.ordinal};
+inline DLDevice dlpack_device(const ForeignLocation& location) {
+    if (location.backend == Backend::host) return {kDLCPU, 0};
+    if (location.backend == Backend::opencl) return {kDLOpenCL, location.ordinal};
+    if (location.kind == MemoryKind::pinned) return {kDLCUDAHost, 0};
+    return {location.kind == MemoryKind::managed ? kDLCUDAManaged : kDLCUDA, location.ordinal};
 }
 
-inline ForeignPlace foreign_place(const DLDevice& device) {
+inline ForeignLocation foreign_location(const DLDevice& device) {
     const auto type = device.device_type;
     if (type == kDLCPU) return {Backend::host, MemoryKind::device, 0};
     if (type == kDLOpenCL) return {Backend::opencl, MemoryKind::device, device.device_id};
@@ -71,7 +71,7 @@ DLManagedTensor* to_dlpack(const Queue& queue, const Array<T>& view) {
     tensor->shape.assign(foreign.shape.begin(), foreign.shape.end());
     tensor->strides.assign(foreign.element_strides.begin(), foreign.element_strides.end());
     tensor->managed.dl_tensor = {foreign.handle,
-                                 detail::dlpack_device(foreign.place),
+                                 detail::dlpack_device(foreign.location),
                                  static_cast<int>(foreign.shape.size()),
                                  detail::dlpack_type<std::remove_const_t<T>>(),
                                  tensor->shape.data(),
@@ -100,7 +100,7 @@ Array<T> from_dlpack(const Device& device, DLManagedTensor* managed) {
         throw InvalidArgument("from_dlpack: the tensor has no shape for its rank of " + std::to_string(tensor.ndim));
     }
     const auto rank = static_cast<std::size_t>(tensor.ndim);
-    const detail::ForeignView foreign{detail::foreign_place(tensor.device), tensor.data, tensor.byte_offset,
+    const detail::ForeignView foreign{detail::foreign_location(tensor.device), tensor.data, tensor.byte_offset,
                                       std::span(tensor.shape, rank),
                                       std::span(tensor.strides, tensor.strides != nullptr ? rank : 0)};
     const auto finaliser = [managed] {

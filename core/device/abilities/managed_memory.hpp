@@ -8,9 +8,9 @@
 namespace lamina::backend {
 
 // As lamina::Location. A device is always one of the same backend.
-using Place = std::variant<Nowhere, Host, NumaNode, const Device*>;
+using Location = std::variant<Nowhere, Host, NumaNode, const Device*>;
 
-// A place that the driver cannot take throws Unsupported.
+// A location that the driver cannot take throws Unsupported.
 class ManagedMemory : public Resource {
 public:
     // Whether its allocations have a MemoryInfo::host_address.
@@ -18,11 +18,11 @@ public:
     virtual bool can_prefetch() const = 0;
     virtual bool takes_numa_nodes() const = 0;
 
-    virtual void prefetch(Queue& queue, Region region, Place destination) = 0;
-    // The place is Nowhere for advice that takes none.
-    virtual void advise(Region region, Advice advice, Place place) = 0;
-    virtual Place preferred_location(Region region) = 0;
-    virtual Place last_prefetch_location(Region region) = 0;
+    virtual void prefetch(Queue& queue, Region region, Location destination) = 0;
+    // The location is Nowhere for advice that takes none.
+    virtual void advise(Region region, Advice advice, Location location) = 0;
+    virtual Location preferred_location(Region region) = 0;
+    virtual Location last_prefetch_location(Region region) = 0;
 };
 
 }  // namespace lamina::backend

@@ -10,14 +10,14 @@
 namespace lamina::detail {
 
 // Where memory lives. Memory that only the host addresses is the host's, whichever device it belongs to.
-struct ForeignPlace {
+struct ForeignLocation {
     Backend backend;
     MemoryKind kind;
     int ordinal;
 };
 
 struct ForeignView {
-    ForeignPlace place;
+    ForeignLocation location;
     void* handle;  // a cl_mem, or an address
     std::size_t byte_offset;
     Shape shape;
