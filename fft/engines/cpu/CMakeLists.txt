@@ -7,7 +7,7 @@ set(kernels kernels/moves.cpp kernels/passes.cpp kernels/points.cpp kernels/row_
 lamina_component(fft_cpu
     SOURCES ${kernels} chirp.cpp engine.cpp machine.cpp roots.cpp transform.cpp
             columns/column_transform.cpp columns/convolutions.cpp columns/mixed_radix.cpp columns/real_columns.cpp
-            steps/composites.cpp steps/opened_rows.cpp steps/row_steps.cpp steps/sweep.cpp steps/team.cpp
+            subplans/composites.cpp subplans/opened_rows.cpp subplans/row_subplans.cpp subplans/sweep.cpp subplans/team.cpp
             strategy/axes.cpp strategy/costs.cpp strategy/lines.cpp strategy/rows.cpp
     LIBRARIES hwy::hwy)
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fft/engines/cpu/machine.hpp"
-#include "fft/engines/cpu/steps/odometer.hpp"
+#include "fft/engines/cpu/subplans/odometer.hpp"
 #include "fft/planner/problem.hpp"
 
 namespace lamina::detail::cpu {

@@ -1,4 +1,4 @@
-// Plans a problem, and starts its steps with the threads that the setting allows.
+// Plans a problem, and starts its subplans with the threads that the setting allows.
 #include "fft/engines/cpu/transform.hpp"
 
 #include <hwy/cache_control.h>
@@ -29,11 +29,11 @@ Transform::Transform(const Problem& problem) : Transform(problem, residence_of(f
 Transform::Transform(const Problem& problem, Residence residence) {
     CostModel costs(problem.precision);
     const Task task{problem, residence, residence};
-    step_ = plan_task(task, costs);
+    subplan_ = plan_task(task, costs);
     // A cached plan may run after the thread count was raised, so size its scratch for the most workers that could pay.
     const int possible = std::min(std::max(thread_count(), processor_count()), Team::most_workers);
     Needs needs;
-    for (int workers = 1; workers <= possible; ++workers) needs = needs | step_->needs(workers);
+    for (int workers = 1; workers <= possible; ++workers) needs = needs | subplan_->needs(workers);
     most_workers_ = needs.workers;
     if (needs.scratch_bytes > tuning::stack_scratch_bytes) scratch_bytes_ = needs.scratch_bytes + cache_line_bytes;
 }
@@ -47,7 +47,7 @@ void Transform::run(const std::byte* input, std::byte* output, std::byte* scratc
     const int workers = most_workers_ == 1 ? 1 : std::min(most_workers_, thread_count());
     Team::gather(workers, [&](Team& team) {
         Prefetcher prefetcher;
-        step_->run(input, output, {scratch, workers, team, prefetcher});
+        subplan_->run(input, output, {scratch, workers, team, prefetcher});
     });
     hwy::FlushStream();
 }

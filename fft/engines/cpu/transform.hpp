@@ -9,7 +9,7 @@
 
 namespace lamina::detail::cpu {
 
-class Step;
+class Subplan;
 
 class Transform {
 public:
@@ -27,7 +27,7 @@ public:
     void run(const std::byte* input, std::byte* output, std::byte* scratch) const noexcept;
 
 private:
-    std::unique_ptr<const Step> step_;
+    std::unique_ptr<const Subplan> subplan_;
     int most_workers_ = 1;
     std::size_t scratch_bytes_ = 0;
 };

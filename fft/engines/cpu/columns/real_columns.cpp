@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "fft/engines/cpu/columns/column_transform.hpp"
-#include "fft/engines/cpu/real_step.hpp"
+#include "fft/engines/cpu/real_unfolding.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -14,9 +14,9 @@ public:
         : half_(shape.length / 2),
           lanes_(costs.lanes()),
           is_forward_(shape.direction == fft::Direction::forward),
-          step_(shape.length, shape.direction, shape.scale),
+          subplan_(shape.length, shape.direction, shape.scale),
           complex_(complex_columns<Real>({half_, shape.direction, 1, shape.pitch}, costs)) {
-        for (Index point = 0; 2 * point <= half_; ++point) factors_.emplace_back(step_.factor(point));
+        for (Index point = 0; 2 * point <= half_; ++point) factors_.emplace_back(subplan_.factor(point));
     }
 
     Index scratch_reals() const override { return complex_->scratch_reals(); }
@@ -25,9 +25,9 @@ public:
              PanelWork work) const override {
         if (is_forward_) complex_->run(source, panel, Stores::cached, scratch, work);
         for (Index line = 0; line < lanes_ * work.vectors; ++line) {
-            step_.ends(panel.data + 2 * line, panel.data + 2 * line, half_ * panel.pitch);
+            subplan_.ends(panel.data + 2 * line, panel.data + 2 * line, half_ * panel.pitch);
         }
-        kernels_.unfold_panel(panel, half_, step_.sum_scale(), factors_.data(), work);
+        kernels_.unfold_panel(panel, half_, subplan_.sum_scale(), factors_.data(), work);
         if (!is_forward_) complex_->run(panel, panel, Stores::cached, scratch, work);
     }
 
@@ -35,7 +35,7 @@ private:
     Index half_;
     Index lanes_;
     bool is_forward_;
-    RealStep<Real> step_;
+    RealUnfolding<Real> subplan_;
     std::vector<Factor<Real>> factors_;
     ColumnTransformPointer<Real> complex_;
     PointKernels<Real> kernels_ = point_kernels<Real>();

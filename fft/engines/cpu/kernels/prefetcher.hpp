@@ -11,7 +11,7 @@
 namespace lamina::detail::cpu {
 
 // Equally spaced runs of bytes.
-struct Region {
+struct ByteRuns {
     const void* start = nullptr;
     Index run_bytes = 0;
     Index runs = 0;
@@ -23,7 +23,7 @@ struct Region {
 class Prefetcher {
 public:
     // Sets what to fetch next. The pace assumes that the next piece has as much work as was reported for the last.
-    void aim(const Region& input, const Region& output) {
+    void aim(const ByteRuns& input, const ByteRuns& output) {
         const Index work = countdown_given_ - countdown_;
         const Index bursts = divide_up(std::max(input_.aim(input), output_.aim(output)), burst_lines);
         interval_ = bursts > 0 ? std::max(work / bursts, burst_lines) : never;
@@ -47,12 +47,12 @@ private:
     class Cursor {
     public:
         // Gives the number of cache lines.
-        Index aim(const Region& region) {
-            next_ = run_ = reinterpret_cast<std::intptr_t>(region.start);
-            stride_bytes_ = region.stride_bytes;
+        Index aim(const ByteRuns& bytes) {
+            next_ = run_ = reinterpret_cast<std::intptr_t>(bytes.start);
+            stride_bytes_ = bytes.stride_bytes;
             const bool is_aligned = (run_ | stride_bytes_) % cache_line_bytes == 0;
-            lines_left_ = run_lines_ = divide_up(region.run_bytes, cache_line_bytes) + (is_aligned ? 0 : 1);
-            runs_left_ = region.run_bytes > 0 ? region.runs : 0;
+            lines_left_ = run_lines_ = divide_up(bytes.run_bytes, cache_line_bytes) + (is_aligned ? 0 : 1);
+            runs_left_ = bytes.run_bytes > 0 ? bytes.runs : 0;
             return runs_left_ * run_lines_;
         }
 

@@ -6,8 +6,8 @@
 #include <cstdlib>
 
 #include "core/layout/overlap.hpp"
-#include "fft/engines/cpu/steps/composites.hpp"
 #include "fft/engines/cpu/strategy/strategy.hpp"
+#include "fft/engines/cpu/subplans/composites.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -37,7 +37,7 @@ bool can_overwrite_input(const Task& task) {
 
 // Loops over the batch axes that lie outside the transformed ones, in groups large enough to fill the lanes and hide
 // the cost of a call. Null if there is nothing to gain.
-StepPointer plan_outer_batch(const Task& task, CostModel& costs) {
+SubplanPointer plan_outer_batch(const Task& task, CostModel& costs) {
     constexpr Index group_bytes = tuning::plane_group_bytes;
     Index widest = 0;
     for (const Loop& axis : task.axes) widest = std::max(widest, spectrum_stride(task, axis));
@@ -121,7 +121,7 @@ Task half_of(const Task& task, std::size_t split, const Intermediate& middle, Si
     return half;
 }
 
-StepPointer plan_split(const Task& task, CostModel& costs) {
+SubplanPointer plan_split(const Task& task, CostModel& costs) {
     const auto outermost = std::max_element(task.axes.begin(), task.axes.end() - (task.is_real() ? 1 : 0),
                                             [&](const Loop& left, const Loop& right) {
                                                 return spectrum_stride(task, left) < spectrum_stride(task, right);
@@ -130,8 +130,8 @@ StepPointer plan_split(const Task& task, CostModel& costs) {
     const Intermediate middle = choose_intermediate(task, split);
     // The halved axis comes first on the way to the spectrum, and last on the way back.
     const bool is_to_real = task.is_real(Side::output);
-    StepPointer first = plan_task(half_of(task, split, middle, Side::output, is_to_real), costs);
-    StepPointer second = plan_task(half_of(task, split, middle, Side::input, !is_to_real), costs);
+    SubplanPointer first = plan_task(half_of(task, split, middle, Side::output, is_to_real), costs);
+    SubplanPointer second = plan_task(half_of(task, split, middle, Side::input, !is_to_real), costs);
     if (middle.scratch_bytes > 0)
         return chain_through_scratch(std::move(first), middle.scratch_bytes, std::move(second));
     return (is_to_real ? chain_through_input : chain_through_output)(std::move(first), std::move(second));
@@ -139,7 +139,7 @@ StepPointer plan_split(const Task& task, CostModel& costs) {
 
 }  // namespace
 
-StepPointer plan_task(const Task& given, CostModel& costs) {
+SubplanPointer plan_task(const Task& given, CostModel& costs) {
     Task task = given;
     const Loop last = task.axes.back();
     task.axes.pop_back();
@@ -148,9 +148,9 @@ StepPointer plan_task(const Task& given, CostModel& costs) {
     const LoopNest nest = simplified(std::move(task.batch));
     task.batch = nest.loops;
 
-    StepPointer step = task.axes.size() == 1 ? plan_lines(task, costs) : plan_outer_batch(task, costs);
-    if (!step) step = plan_split(task, costs);
-    return shifted(std::move(step), nest.input_shift, nest.output_shift);
+    SubplanPointer subplan = task.axes.size() == 1 ? plan_lines(task, costs) : plan_outer_batch(task, costs);
+    if (!subplan) subplan = plan_split(task, costs);
+    return shifted(std::move(subplan), nest.input_shift, nest.output_shift);
 }
 
 }  // namespace lamina::detail::cpu

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "fft/engines/cpu/kernels/kernels.hpp"
-#include "fft/engines/cpu/steps/step.hpp"
+#include "fft/engines/cpu/subplans/subplan.hpp"
 
 namespace lamina::detail::cpu {
 namespace {

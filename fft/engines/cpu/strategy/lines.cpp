@@ -1,10 +1,10 @@
 // Strategies for a batch of lines: side by side in the lanes, or one after another.
 #include <algorithm>
 
-#include "fft/engines/cpu/steps/composites.hpp"
-#include "fft/engines/cpu/steps/line_access.hpp"
-#include "fft/engines/cpu/steps/sweep.hpp"
 #include "fft/engines/cpu/strategy/strategy.hpp"
+#include "fft/engines/cpu/subplans/composites.hpp"
+#include "fft/engines/cpu/subplans/line_access.hpp"
+#include "fft/engines/cpu/subplans/sweep.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -83,7 +83,8 @@ Index dense_span(const Task& item, Side side) {
 
 }  // namespace
 
-StepPointer plan_repetition(std::vector<Loop> loops, Index group, const Task& item, Planner planner, CostModel& costs) {
+SubplanPointer plan_repetition(std::vector<Loop> loops, Index group, const Task& item, Planner planner,
+                               CostModel& costs) {
     const Loop innermost = loops.back();
     const auto group_of = [&](Index count) {
         Task task = item;
@@ -101,7 +102,7 @@ StepPointer plan_repetition(std::vector<Loop> loops, Index group, const Task& it
     return repeated(std::move(repetition));
 }
 
-StepPointer plan_lines(const Task& task, CostModel& costs) {
+SubplanPointer plan_lines(const Task& task, CostModel& costs) {
     const SweepChoice swept = choose_sweep(task, costs);
     if (swept.cost <= row_cost(task, costs)) {
         const auto make_sweep = task.precision == Precision::f32 ? sweep<float> : sweep<double>;

@@ -1,10 +1,10 @@
 // Strategies for one row, which has no neighbours to fill the lanes.
 #include "fft/engines/cpu/chirp.hpp"
-#include "fft/engines/cpu/steps/composites.hpp"
-#include "fft/engines/cpu/steps/opened_rows.hpp"
-#include "fft/engines/cpu/steps/row_steps.hpp"
-#include "fft/engines/cpu/steps/sweep.hpp"
 #include "fft/engines/cpu/strategy/strategy.hpp"
+#include "fft/engines/cpu/subplans/composites.hpp"
+#include "fft/engines/cpu/subplans/opened_rows.hpp"
+#include "fft/engines/cpu/subplans/row_subplans.hpp"
+#include "fft/engines/cpu/subplans/sweep.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -26,7 +26,7 @@ class RowPlanner {
 public:
     explicit RowPlanner(CostModel& costs) : costs_(costs) {}
 
-    StepPointer plan(const Task& task) {
+    SubplanPointer plan(const Task& task) {
         const RowRecipe& recipe = costs_.row(task.complex_length());
         if (!task.is_real() && recipe.method == RowMethod::four_step) return four_step(task, recipe.first_length);
         if (task.is_odd_real()) return odd_real(task);
@@ -38,7 +38,7 @@ public:
     }
 
 private:
-    using Steps = RowSteps<Real>;
+    using Subplans = RowSubplans<Real>;
     static constexpr auto point_bytes = 2 * Index{sizeof(Real)};
 
     // A contiguous complex transform of a buffer that only this row uses.
@@ -52,7 +52,7 @@ private:
     }
 
     // The row as a matrix: transform its columns, multiply by twiddles and transpose, and transform the columns again.
-    StepPointer four_step(const Task& task, Index first_length) {
+    SubplanPointer four_step(const Task& task, Index first_length) {
         const Loop& axis = task.axes.back();
         const Index second_length = axis.length / first_length;
         const Index bytes = axis.length * point_bytes;
@@ -74,29 +74,29 @@ private:
         second.in_place = uses_output;
         if (task.in_place) second.output_residence = second.input_residence;
 
-        StepPointer first_step = sweep<Real>(first, {.is_twiddled = true}, costs_);
-        StepPointer second_step = sweep<Real>(second, {}, costs_);
-        if (uses_output) return chain_through_output(std::move(first_step), std::move(second_step));
-        return chain_through_scratch(std::move(first_step), second_length * pitch, std::move(second_step));
+        SubplanPointer first_sweep = sweep<Real>(first, {.is_twiddled = true}, costs_);
+        SubplanPointer second_sweep = sweep<Real>(second, {}, costs_);
+        if (uses_output) return chain_through_output(std::move(first_sweep), std::move(second_sweep));
+        return chain_through_scratch(std::move(first_sweep), second_length * pitch, std::move(second_sweep));
     }
 
-    StepPointer bluestein(const Task& task, Index padded_length) {
+    SubplanPointer bluestein(const Task& task, Index padded_length) {
         const Index length = task.axes.back().length;
         const Chirp chirp(length, padded_length, task.direction, task.scale);
         Task inner = inner_task(task, padded_length, true);
         inner.scale = 1;
         inner.direction = fft::Direction::forward;
-        StepPointer steps = chain_through_output(Steps::multiply(chirp.values, padded_length), plan(inner));
-        steps = chain_through_output(std::move(steps), Steps::multiply(chirp.spectrum, padded_length));
+        SubplanPointer chain = chain_through_output(Subplans::multiply(chirp.values, padded_length), plan(inner));
+        chain = chain_through_output(std::move(chain), Subplans::multiply(chirp.spectrum, padded_length));
         inner.direction = fft::Direction::inverse;
-        steps = chain_through_output(std::move(steps), plan(inner));
-        return chain_through_scratch(std::move(steps), padded_length * point_bytes,
-                                     Steps::multiply(chirp.values, length));
+        chain = chain_through_output(std::move(chain), plan(inner));
+        return chain_through_scratch(std::move(chain), padded_length * point_bytes,
+                                     Subplans::multiply(chirp.values, length));
     }
 
     // The half-length spectrum of a short row lies in scratch, where it is aligned. That of a long one lies in the
     // output.
-    StepPointer even_real(const Task& task) {
+    SubplanPointer even_real(const Task& task) {
         const Index length = task.axes.back().length;
         const bool is_forward = task.kind == TransformKind::real_to_complex;
         const bool uses_scratch = is_opened(task, costs_);
@@ -110,34 +110,35 @@ private:
         if (!task.batch.empty()) inner.batch = {is_forward ? to_middle : from_middle};
         if (is_forward) inner.input_residence = task.input_residence;
         if (!is_forward && uses_scratch && !task.in_place) inner.output_residence = task.output_residence;
-        StepPointer first = plan(inner);
-        StepPointer second = Steps::unfold(length, task.direction, task.scale, is_forward ? from_middle : to_middle);
+        SubplanPointer first = plan(inner);
+        SubplanPointer second =
+            Subplans::unfold(length, task.direction, task.scale, is_forward ? from_middle : to_middle);
         if (!is_forward) std::swap(first, second);
         if (!uses_scratch) return chain_through_output(std::move(first), std::move(second));
         return chain_through_scratch(std::move(first), rows.length * pitch, std::move(second));
     }
 
-    StepPointer odd_real(const Task& task) {
+    SubplanPointer odd_real(const Task& task) {
         const Index length = task.axes.back().length;
         const RowLayout whole{length, point_bytes, false};
         const RowLayout input = row_layout(task, Side::input);
-        StepPointer widen = input.is_real ? Steps::copy(input, whole) : Steps::mirror(input, length);
+        SubplanPointer widen = input.is_real ? Subplans::copy(input, whole) : Subplans::mirror(input, length);
         return chain_through_scratch(chain_through_output(std::move(widen), plan(inner_task(task, length, true))),
-                                     length * point_bytes, Steps::copy(whole, row_layout(task, Side::output)));
+                                     length * point_bytes, Subplans::copy(whole, row_layout(task, Side::output)));
     }
 
     // Goes through a contiguous copy of one side.
-    StepPointer packing(const Task& task, Side side) {
+    SubplanPointer packing(const Task& task, Side side) {
         const RowLayout strided = row_layout(task, side);
         const RowLayout packed{strided.length, task.element_bytes(side), strided.is_real};
         Task inner = task;
         inner.in_place = false;
         if (side == Side::input) {
             inner.axes = {from_stride(packed.stride_bytes, task.axes.back())};
-            return chain_through_scratch(Steps::copy(strided, packed), task.bytes(side), plan(inner));
+            return chain_through_scratch(Subplans::copy(strided, packed), task.bytes(side), plan(inner));
         }
         inner.axes = {to_stride(task.axes.back(), packed.stride_bytes)};
-        return chain_through_scratch(plan(inner), task.bytes(side), Steps::copy(packed, strided));
+        return chain_through_scratch(plan(inner), task.bytes(side), Subplans::copy(packed, strided));
     }
 
     CostModel& costs_;
@@ -154,10 +155,10 @@ double row_cost(const Task& task, CostModel& costs) {
         if (task.is_odd_real() || !is_contiguous_on(task, side)) moves += costs.moves().scalar;
     }
     // Rows in a group share their kernel calls, except for unfolding. A single row pays to go through the subplans.
-    constexpr double real_step_call_cost = 20;
+    constexpr double unfolding_call_cost = 20;
     constexpr double walk_cost = 300;
     const double overhead =
-        (takes_groups_of_rows(task, costs) ? 0 : walk_cost) + (task.is_real() ? real_step_call_cost : 0);
+        (takes_groups_of_rows(task, costs) ? 0 : walk_cost) + (task.is_real() ? unfolding_call_cost : 0);
     return overhead + costs.row(length).cost + moves * static_cast<double>(length) / static_cast<double>(costs.lanes());
 }
 
@@ -166,7 +167,7 @@ bool takes_groups_of_rows(const Task& task, CostModel& costs) {
            is_contiguous_on(task, Side::output);
 }
 
-StepPointer plan_row(const Task& task, CostModel& costs) {
+SubplanPointer plan_row(const Task& task, CostModel& costs) {
     return task.precision == Precision::f32 ? RowPlanner<float>(costs).plan(task)
                                             : RowPlanner<double>(costs).plan(task);
 }

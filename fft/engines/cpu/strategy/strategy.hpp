@@ -1,28 +1,29 @@
-// The choice of strategy: from a task to a tree of steps, with no trial runs.
+// The choice of strategy: from a task to a tree of subplans, with no trial runs.
 #pragma once
 
-#include "fft/engines/cpu/steps/step.hpp"
 #include "fft/engines/cpu/strategy/costs.hpp"
+#include "fft/engines/cpu/subplans/subplan.hpp"
 #include "fft/engines/cpu/task.hpp"
 
 namespace lamina::detail::cpu {
 
 // Any task. Several axes are split into tasks of one.
-StepPointer plan_task(const Task& given, CostModel& costs);
+SubplanPointer plan_task(const Task& given, CostModel& costs);
 
 // A task of one axis, whose batch is simplified: as a sweep, or row by row.
-StepPointer plan_lines(const Task& task, CostModel& costs);
+SubplanPointer plan_lines(const Task& task, CostModel& costs);
 
 // A task of one axis and no batch, whose cost is not `impossible`: one row spread over the lanes.
-StepPointer plan_row(const Task& task, CostModel& costs);
+SubplanPointer plan_row(const Task& task, CostModel& costs);
 double row_cost(const Task& task, CostModel& costs);
 
 // Whether plan_row also takes a batch of one axis, as long as that fits the first cache.
 bool takes_groups_of_rows(const Task& task, CostModel& costs);
 
-using Planner = StepPointer (*)(const Task&, CostModel&);
+using Planner = SubplanPointer (*)(const Task&, CostModel&);
 
 // Runs `item` at each position of the loops. Up to `group` positions of the innermost become a batch axis of the item.
-StepPointer plan_repetition(std::vector<Loop> loops, Index group, const Task& item, Planner planner, CostModel& costs);
+SubplanPointer plan_repetition(std::vector<Loop> loops, Index group, const Task& item, Planner planner,
+                               CostModel& costs);
 
 }  // namespace lamina::detail::cpu

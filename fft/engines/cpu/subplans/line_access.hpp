@@ -56,7 +56,7 @@ public:
     }
 
     // What to prefetch for `count` lines: nothing if they use little of each cache line.
-    Region region(const Real* start, Index count) const {
+    ByteRuns bytes_to_prefetch(const Real* start, Index count) const {
         constexpr auto size = Index{sizeof(Real)};
         Loop inner{lines_.points, lines_.point_stride * size};
         Loop outer{count, lines_.line_stride * size};

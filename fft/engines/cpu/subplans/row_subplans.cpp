@@ -1,25 +1,25 @@
 // Copying, multiplying and unfolding one row.
-#include "fft/engines/cpu/steps/row_steps.hpp"
+#include "fft/engines/cpu/subplans/row_subplans.hpp"
 
 #include <algorithm>
 
 #include "fft/engines/cpu/kernels/kernels.hpp"
-#include "fft/engines/cpu/real_step.hpp"
+#include "fft/engines/cpu/real_unfolding.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
 
 // `Body` takes the source, the target, a range of points and a prefetcher.
 template <class Real, class Body>
-class RowStep final : public Step {
+class RowSubplan final : public Subplan {
 public:
-    RowStep(Index points, Body body, const Loop& rows) : points_(points), rows_(rows), body_(std::move(body)) {}
+    RowSubplan(Index points, Body body, const Loop& rows) : points_(points), rows_(rows), body_(std::move(body)) {}
 
     Needs needs(int workers) const override { return {0, useful_workers(bytes(), workers)}; }
 
-    void run(const std::byte* input, std::byte* output, Crew crew) const override {
-        crew.workers = useful_workers(bytes(), crew.workers);
-        share_out(points_, bytes(), crew, 0, [&](Index begin, Index end, Crew own) {
+    void run(const std::byte* input, std::byte* output, RunContext context) const override {
+        context.workers = useful_workers(bytes(), context.workers);
+        share_out(points_, bytes(), context, 0, [&](Index begin, Index end, RunContext own) {
             for (Index row = 0; row < rows_.length; ++row) {
                 body_(reinterpret_cast<const Real*>(input + row * rows_.input_stride),
                       reinterpret_cast<Real*>(output + row * rows_.output_stride), begin, end, own.prefetcher);
@@ -36,14 +36,14 @@ private:
 };
 
 template <class Real, class Body>
-StepPointer row_step(Index points, Body body, const Loop& rows = {}) {
-    return std::make_unique<RowStep<Real, Body>>(points, std::move(body), rows);
+SubplanPointer row_step(Index points, Body body, const Loop& rows = {}) {
+    return std::make_unique<RowSubplan<Real, Body>>(points, std::move(body), rows);
 }
 
 }  // namespace
 
 template <class Real>
-StepPointer RowSteps<Real>::copy(RowLayout source, RowLayout target) {
+SubplanPointer RowSubplans<Real>::copy(RowLayout source, RowLayout target) {
     return row_step<Real>(
         target.length, [source, target](const Real* from, Real* to, Index begin, Index end, Prefetcher&) {
             const Index from_stride = source.stride_bytes / Index{sizeof(Real)};
@@ -58,7 +58,7 @@ StepPointer RowSteps<Real>::copy(RowLayout source, RowLayout target) {
 }
 
 template <class Real>
-StepPointer RowSteps<Real>::mirror(RowLayout source, Index length) {
+SubplanPointer RowSubplans<Real>::mirror(RowLayout source, Index length) {
     const Index stride = source.stride_bytes / Index{sizeof(Real)};
     return row_step<Real>(source.length,
                           [stride, length](const Real* from, Real* to, Index begin, Index end, Prefetcher&) {
@@ -75,7 +75,7 @@ StepPointer RowSteps<Real>::mirror(RowLayout source, Index length) {
 }
 
 template <class Real>
-StepPointer RowSteps<Real>::multiply(const std::vector<std::complex<double>>& factors, Index target_length) {
+SubplanPointer RowSubplans<Real>::multiply(const std::vector<std::complex<double>>& factors, Index target_length) {
     const auto length = static_cast<Index>(factors.size());
     VectorTable<Real> table(length);
     for (Index point = 0; point < length; ++point) table.set(point, factors[point]);
@@ -90,22 +90,22 @@ StepPointer RowSteps<Real>::multiply(const std::vector<std::complex<double>>& fa
 }
 
 template <class Real>
-StepPointer RowSteps<Real>::unfold(Index length, fft::Direction direction, double scale, const Loop& rows) {
+SubplanPointer RowSubplans<Real>::unfold(Index length, fft::Direction direction, double scale, const Loop& rows) {
     const Index half = length / 2;
-    RealStep<Real> step(length, direction, scale);
+    RealUnfolding<Real> unfolding(length, direction, scale);
     VectorTable<Real> table(half / 2 + 1);
-    for (Index point = 0; point <= half / 2; ++point) table.set(point, step.factor(point));
+    for (Index point = 0; point <= half / 2; ++point) table.set(point, unfolding.factor(point));
     return row_step<Real>(
         half / 2,
-        [table = std::move(table), step = std::move(step), half, kernel = point_kernels<Real>().unfold_row](
+        [table = std::move(table), unfolding = std::move(unfolding), half, kernel = point_kernels<Real>().unfold_row](
             const Real* from, Real* to, Index begin, Index end, Prefetcher& prefetcher) {
-            if (begin == 0) step.ends(from, to, 2 * half);
-            kernel(from, to, half, step.sum_scale(), table.data(), begin + 1, end + 1, prefetcher);
+            if (begin == 0) unfolding.ends(from, to, 2 * half);
+            kernel(from, to, half, unfolding.sum_scale(), table.data(), begin + 1, end + 1, prefetcher);
         },
         rows);
 }
 
-template struct RowSteps<float>;
-template struct RowSteps<double>;
+template struct RowSubplans<float>;
+template struct RowSubplans<double>;
 
 }  // namespace lamina::detail::cpu

@@ -1,5 +1,5 @@
 // Opens each row into a panel with one pass, and transforms that panel's columns straight into the output.
-#include "fft/engines/cpu/steps/opened_rows.hpp"
+#include "fft/engines/cpu/subplans/opened_rows.hpp"
 
 #include "fft/engines/cpu/columns/column_transform.hpp"
 #include "fft/engines/cpu/roots.hpp"
@@ -28,7 +28,7 @@ VectorTable<Real> opening_twiddles(const Task& task, Index radix, Index lanes) {
 }
 
 template <class Real>
-class OpenedRows final : public Step {
+class OpenedRows final : public Subplan {
 public:
     OpenedRows(const Task& task, Index radix, CostModel& costs)
         : rows_(task.batch.empty() ? Loop{} : task.batch.front()),
@@ -52,13 +52,13 @@ public:
         return {round_up((panels_reals_ + (columns_ ? columns_->scratch_reals() : 0)) * real_size, cache_line_bytes)};
     }
 
-    void run(const std::byte* input, std::byte* output, Crew crew) const override {
-        const Panel<Real> panels{reinterpret_cast<Real*>(crew.scratch), 2 * opening_.length};
+    void run(const std::byte* input, std::byte* output, RunContext context) const override {
+        const Panel<Real> panels{reinterpret_cast<Real*>(context.scratch), 2 * opening_.length};
         const Panel<Real> targets{reinterpret_cast<Real*>(output), rows_.output_stride / real_size};
         const Stores stores = streams_ && is_on_cache_line(output) ? Stores::streaming : Stores::cached;
-        const PanelWork work{vectors_, crew.prefetcher};
+        const PanelWork work{vectors_, context.prefetcher};
         open_(opening_, {reinterpret_cast<const Real*>(input), rows_.input_stride / real_size}, panels, rows_.length,
-              Stores::cached, crew.prefetcher);
+              Stores::cached, context.prefetcher);
         if (close_) {
             return close_(closing_, {panels.data, panels.pitch, pitch_}, {targets.data, targets.pitch, pitch_}, stores,
                           work);
@@ -91,11 +91,11 @@ private:
 }  // namespace
 
 template <class Real>
-StepPointer opened_rows(const Task& task, Index radix, CostModel& costs) {
+SubplanPointer opened_rows(const Task& task, Index radix, CostModel& costs) {
     return std::make_unique<OpenedRows<Real>>(task, radix, costs);
 }
 
-template StepPointer opened_rows<float>(const Task&, Index, CostModel&);
-template StepPointer opened_rows<double>(const Task&, Index, CostModel&);
+template SubplanPointer opened_rows<float>(const Task&, Index, CostModel&);
+template SubplanPointer opened_rows<double>(const Task&, Index, CostModel&);
 
 }  // namespace lamina::detail::cpu

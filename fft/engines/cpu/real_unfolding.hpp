@@ -8,9 +8,9 @@ namespace lamina::detail::cpu {
 // Forward, it unfolds the half-length spectrum into the real one; inverse, it folds the real spectrum before the
 // transform. Both are the same sums with other constants: see PointKernels.
 template <class Real>
-class RealStep {
+class RealUnfolding {
 public:
-    RealStep(Index length, fft::Direction direction, double scale)
+    RealUnfolding(Index length, fft::Direction direction, double scale)
         : roots_(length, direction), is_forward_(direction == fft::Direction::forward), scale_(scale) {}
 
     Real sum_scale() const { return static_cast<Real>(weight()); }

@@ -6,13 +6,13 @@
 #include <memory>
 
 #include "fft/engines/cpu/kernels/prefetcher.hpp"
-#include "fft/engines/cpu/steps/team.hpp"
+#include "fft/engines/cpu/subplans/team.hpp"
 #include "fft/engines/cpu/tuning.hpp"
 
 namespace lamina::detail::cpu {
 
 // The scratch and the threads that a subplan may use while it runs.
-struct Crew {
+struct RunContext {
     std::byte* scratch;  // aligned to a cache line
     int workers;
     Team& team;
@@ -30,19 +30,19 @@ struct Needs {
     }
 };
 
-class Step {
+class Subplan {
 public:
-    virtual ~Step() = default;
+    virtual ~Subplan() = default;
 
     // The scratch and the workers that the subplan uses when it is offered this many workers.
     virtual Needs needs(int workers) const = 0;
-    virtual void run(const std::byte* input, std::byte* output, Crew crew) const = 0;
+    virtual void run(const std::byte* input, std::byte* output, RunContext context) const = 0;
 
     // Whether the subplan uses streaming stores, given an output on a cache line, and never reads that output.
     virtual bool streams_output() const { return false; }
 };
 
-using StepPointer = std::unique_ptr<const Step>;
+using SubplanPointer = std::unique_ptr<const Subplan>;
 
 // How many workers pay for themselves on this much data.
 inline int useful_workers(Index bytes, int workers) {
@@ -52,17 +52,17 @@ inline int useful_workers(Index bytes, int workers) {
 // Splits [0, count) among the workers, which each get `scratch_bytes` of their own. `bytes` is the size of all the
 // data.
 template <class Work>
-void share_out(Index count, Index bytes, Crew crew, Index scratch_bytes, const Work& work) {
-    if (crew.workers == 1) return work(0, count, crew);
+void share_out(Index count, Index bytes, RunContext context, Index scratch_bytes, const Work& work) {
+    if (context.workers == 1) return work(0, count, context);
 
     static_assert(tuning::most_pieces_each * Team::most_workers <= Team::most_pieces);
     const Index pieces_each =
-        std::clamp<Index>(bytes / crew.workers / tuning::piece_bytes, 1, tuning::most_pieces_each);
-    const Index pieces = std::min(count, pieces_each * crew.workers);
-    crew.team.share(pieces, crew.workers, [&](Index piece, int worker) {
+        std::clamp<Index>(bytes / context.workers / tuning::piece_bytes, 1, tuning::most_pieces_each);
+    const Index pieces = std::min(count, pieces_each * context.workers);
+    context.team.share(pieces, context.workers, [&](Index piece, int worker) {
         Prefetcher prefetcher;
         work(count * piece / pieces, count * (piece + 1) / pieces,
-             Crew{crew.scratch + worker * scratch_bytes, 1, crew.team, prefetcher});
+             RunContext{context.scratch + worker * scratch_bytes, 1, context.team, prefetcher});
     });
 }
 

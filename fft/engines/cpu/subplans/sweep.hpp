@@ -1,8 +1,8 @@
-// The step that does the arithmetic: a batch of lines, a panel at a time, with one line in each lane.
+// The subplan that does the arithmetic: a batch of lines, a panel at a time, with one line in each lane.
 #pragma once
 
-#include "fft/engines/cpu/steps/step.hpp"
 #include "fft/engines/cpu/strategy/costs.hpp"
+#include "fft/engines/cpu/subplans/subplan.hpp"
 #include "fft/engines/cpu/task.hpp"
 
 namespace lamina::detail::cpu {
@@ -19,6 +19,6 @@ bool takes_one_kernel(const Task& task, const Loop& lane_axis, const VectorUnit&
 
 // The task has one axis. The last of its batch axes, which it must have, lies across the lanes.
 template <class Real>
-StepPointer sweep(const Task& task, SweepOptions options, CostModel& costs);
+SubplanPointer sweep(const Task& task, SweepOptions options, CostModel& costs);
 
 }  // namespace lamina::detail::cpu

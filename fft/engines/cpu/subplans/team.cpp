@@ -1,5 +1,5 @@
-// Hands out the pieces of a step, with no locks.
-#include "fft/engines/cpu/steps/team.hpp"
+// Hands out the pieces of a subplan, with no locks.
+#include "fft/engines/cpu/subplans/team.hpp"
 
 #include <hwy/cache_control.h>
 
@@ -11,7 +11,7 @@ namespace lamina::detail::cpu {
 namespace {
 
 // Spins, then yields: with more threads than processors, the thread that we wait for may need this processor.
-class Patience {
+class Backoff {
 public:
     void wait() {
         constexpr int spins_before_yielding = 200;
@@ -38,8 +38,8 @@ void Team::gather(int workers, FunctionRef<void(Team&)> lead) {
             lead(team);
             team.is_dismissed_.store(true, std::memory_order_relaxed);
         }
-        for (Patience patience; !team.is_dismissed_.load(std::memory_order_relaxed); patience.wait()) {
-            while (team.do_piece(worker)) patience = {};
+        for (Backoff backoff; !team.is_dismissed_.load(std::memory_order_relaxed); backoff.wait()) {
+            while (team.do_piece(worker)) backoff = {};
         }
     });
 }
@@ -49,8 +49,8 @@ void Team::share(Index pieces, int workers, Job job) {
     pieces_left_.store(pieces, std::memory_order_relaxed);
     hwy::FlushStream();
     offer_.store({0, static_cast<std::uint16_t>(pieces), workers}, std::memory_order_release);
-    for (Patience patience; pieces_left_.load(std::memory_order_acquire) > 0;) {
-        if (!do_piece(0)) patience.wait();
+    for (Backoff backoff; pieces_left_.load(std::memory_order_acquire) > 0;) {
+        if (!do_piece(0)) backoff.wait();
     }
 }
 

@@ -12,9 +12,9 @@
 namespace lamina::detail::cpu {
 
 template <class Real>
-class StepTwiddles {
+class FourStepTwiddles {
 public:
-    StepTwiddles(Index points, Index lines, Index lanes, fft::Direction direction, double scale) {
+    FourStepTwiddles(Index points, Index lines, Index lanes, fft::Direction direction, double scale) {
         const Index order = points * lines;
         const Roots<Real> roots(order, direction);
 

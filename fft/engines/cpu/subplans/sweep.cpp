@@ -1,13 +1,13 @@
 // Cuts a batch of lines into panels, and takes each through gather, transform and scatter.
-#include "fft/engines/cpu/steps/sweep.hpp"
+#include "fft/engines/cpu/subplans/sweep.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <optional>
 
 #include "fft/engines/cpu/columns/column_transform.hpp"
-#include "fft/engines/cpu/steps/line_access.hpp"
-#include "fft/engines/cpu/steps/step_twiddles.hpp"
+#include "fft/engines/cpu/subplans/four_step_twiddles.hpp"
+#include "fft/engines/cpu/subplans/line_access.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -35,7 +35,7 @@ Index panel_width(const Task& task, Index rows, Index lanes) {
 }
 
 template <class Real>
-class Sweep final : public Step {
+class Sweep final : public Subplan {
 public:
     Sweep(const Task& task, SweepOptions options, CostModel& costs)
         : outer_(task.batch.begin(), task.batch.end() - 1),
@@ -70,14 +70,15 @@ public:
 
     Needs needs(int workers) const override { return {workers_for(workers) * worker_bytes_, workers_for(workers)}; }
 
-    void run(const std::byte* input, std::byte* output, Crew crew) const override {
-        crew.workers = workers_for(crew.workers);
-        if (crew.workers == 1) return run_share(input, output, 0, all_vectors_, crew);
+    void run(const std::byte* input, std::byte* output, RunContext context) const override {
+        context.workers = workers_for(context.workers);
+        if (context.workers == 1) return run_share(input, output, 0, all_vectors_, context);
         // Pieces end between panels, if there are enough of those.
-        const Index unit = all_vectors_ >= 8 * width_ * crew.workers ? width_ : 1;
-        share_out(divide_up(all_vectors_, unit), bytes_, crew, worker_bytes_, [&](Index begin, Index end, Crew own) {
-            run_share(input, output, begin * unit, std::min(end * unit, all_vectors_), own);
-        });
+        const Index unit = all_vectors_ >= 8 * width_ * context.workers ? width_ : 1;
+        share_out(divide_up(all_vectors_, unit), bytes_, context, worker_bytes_,
+                  [&](Index begin, Index end, RunContext own) {
+                      run_share(input, output, begin * unit, std::min(end * unit, all_vectors_), own);
+                  });
     }
 
     bool streams_output() const override { return streams_; }
@@ -96,7 +97,7 @@ private:
         return workers == 1 ? 1 : static_cast<int>(std::min<Index>(useful_workers(bytes_, workers), all_vectors_));
     }
 
-    void run_share(const std::byte* input, std::byte* output, Index begin, Index end, Crew crew) const {
+    void run_share(const std::byte* input, std::byte* output, Index begin, Index end, RunContext context) const {
         Odometer outer(outer_, begin == 0 ? 0 : begin / vectors_);
         Index vector = begin == 0 ? 0 : begin % vectors_;
         Index left = end - begin;
@@ -120,9 +121,9 @@ private:
             return piece;
         };
 
-        auto* scratch = reinterpret_cast<Real*>(crew.scratch);
-        Prefetcher& prefetcher = crew.prefetcher;
-        if (crew.is_looking_ahead || !(prefetches_input_ || prefetches_output_)) {
+        auto* scratch = reinterpret_cast<Real*>(context.scratch);
+        Prefetcher& prefetcher = context.prefetcher;
+        if (context.is_looking_ahead || !(prefetches_input_ || prefetches_output_)) {
             while (left > 0) run_piece(next_piece(), scratch, prefetcher);
             return;
         }
@@ -130,8 +131,8 @@ private:
         while (left > 0) {
             const Piece next = next_piece();
             const bool fetches_output = prefetches_output_ && stores_to(next.target) == Stores::cached;
-            prefetcher.aim(prefetches_input_ ? input_.region(next.source, next.lines) : Region{},
-                           fetches_output ? output_.region(next.target, next.lines) : Region{});
+            prefetcher.aim(prefetches_input_ ? input_.bytes_to_prefetch(next.source, next.lines) : ByteRuns{},
+                           fetches_output ? output_.bytes_to_prefetch(next.target, next.lines) : ByteRuns{});
             run_piece(piece, scratch, prefetcher);
             piece = next;
         }
@@ -185,7 +186,7 @@ private:
     Index pitch_ = 0;
     Index panel_reals_ = 0;
     Index worker_bytes_ = 0;
-    std::optional<StepTwiddles<Real>> twiddles_;
+    std::optional<FourStepTwiddles<Real>> twiddles_;
     ColumnTransformPointer<Real> transform_;
     RowKernel<Real> short_rows_ = nullptr;  // if set, it takes whole vectors of lines with no panel
     RowPass<Real> row_pass_{};
@@ -201,11 +202,11 @@ bool takes_one_kernel(const Task& task, const Loop& lane_axis, const VectorUnit&
 }
 
 template <class Real>
-StepPointer sweep(const Task& task, SweepOptions options, CostModel& costs) {
+SubplanPointer sweep(const Task& task, SweepOptions options, CostModel& costs) {
     return std::make_unique<Sweep<Real>>(task, options, costs);
 }
 
-template StepPointer sweep<float>(const Task&, SweepOptions, CostModel&);
-template StepPointer sweep<double>(const Task&, SweepOptions, CostModel&);
+template SubplanPointer sweep<float>(const Task&, SweepOptions, CostModel&);
+template SubplanPointer sweep<double>(const Task&, SweepOptions, CostModel&);
 
 }  // namespace lamina::detail::cpu
