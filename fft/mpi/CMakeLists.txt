@@ -1,6 +1,6 @@
 # The distributed plan: a library of its own over the public API, so that lamina itself never depends on MPI.
-add_library(lamina_mpi boxes.cpp call.cpp communicator.cpp exchange.cpp local_transforms.cpp partition.cpp plan.cpp
-                       schedule.cpp specification.cpp workspace.cpp)
+add_library(lamina_mpi boxes.cpp call.cpp communicator.cpp exchange.cpp global_problem.cpp local_transforms.cpp
+                       partition.cpp plan.cpp rank_work.cpp workspace.cpp)
 add_library(lamina::mpi ALIAS lamina_mpi)
 lamina_library(lamina_mpi)
 lamina_internal(lamina_mpi)

@@ -19,7 +19,8 @@ Box intersection(const Box& first, const Box& second) {
     return common;
 }
 
-Tiling::Tiling(const Shape& largest, const Axes& cuttable, Index most_elements) : extents_(largest), counts_(largest) {
+BoxSplitter::BoxSplitter(const Shape& largest, const Axes& cuttable, Index most_elements)
+    : extents_(largest), counts_(largest) {
     if (element_count(largest) == 0) return;
     for (Index axis = 0; axis < std::ssize(largest); ++axis) {
         const Index length = largest[axis];
@@ -30,16 +31,16 @@ Tiling::Tiling(const Shape& largest, const Axes& cuttable, Index most_elements) 
     }
 }
 
-Box Tiling::piece(const Box& box, Index number) const {
-    Box tile{box.start, extents_};
+Box BoxSplitter::piece(const Box& box, Index number) const {
+    Box whole_piece{box.start, extents_};
     for (Index axis = std::ssize(extents_) - 1; axis >= 0; --axis) {
-        tile.start[axis] += number % counts_[axis] * extents_[axis];
+        whole_piece.start[axis] += number % counts_[axis] * extents_[axis];
         number /= counts_[axis];
     }
-    return intersection(tile, box);
+    return intersection(whole_piece, box);
 }
 
-View Holding::part(const Box& inner) const {
+View BoxView::part(const Box& inner) const {
     View result = view;
     for (Index axis = 0; axis < std::ssize(box.shape); ++axis) {
         if (inner.shape[axis] == box.shape[axis]) continue;

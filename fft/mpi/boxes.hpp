@@ -15,11 +15,11 @@ inline Index volume(const Box& box) { return element_count(box.shape); }
 Box intersection(const Box& first, const Box& second);
 
 // Cuts boxes into numbered pieces. The cuts do not depend on where a box lies, so all ranks can share them.
-class Tiling {
+class BoxSplitter {
 public:
     // Cuts the `cuttable` axes, outermost first, until a piece of the shape `largest` has at most `most_elements`, or
     // no axis is left to cut. A smaller box gets as many pieces, some of them short or empty.
-    Tiling(const Shape& largest, const Axes& cuttable, Index most_elements);
+    BoxSplitter(const Shape& largest, const Axes& cuttable, Index most_elements);
 
     Index count() const { return element_count(counts_); }
     // No piece is larger than piece 0.
@@ -32,7 +32,7 @@ private:
 
 // A view, and the box of the global array that it holds. Boxes always count the elements of the spectrum, so along the
 // halved axis a real view is longer than its box.
-struct Holding {
+struct BoxView {
     View view;
     Box box;
 

@@ -13,7 +13,7 @@ Pool work_pool(const fft::Options& options, const Buffer& input) {
     return input.kind() == MemoryKind::device ? input.pool() : input.device().pool();
 }
 
-Pool wire_pool(const fft::Options& options, const Device& device) {
+Pool message_pool(const fft::Options& options, const Device& device) {
     if (options.pool && options.pool->kind() == MemoryKind::pinned) return *options.pool;
     return device.supports(MemoryKind::pinned) ? device.pool(MemoryKind::pinned) : Device::open("host").pool();
 }
@@ -28,81 +28,81 @@ bool arrays_may_overlap(const View& input, const View& output) {
 }
 
 // The array for the resident stage: the caller's output or input where that is safe, and else a new work array.
-View resident_array(const Schedule& schedule, const fft::Options& options, const View& input, const View& output) {
+View resident_array(const RankWork& work, const fft::Options& options, const View& input, const View& output) {
     const Index element_bytes = complex_bytes_of(input, output);
     if (!arrays_may_overlap(input, output)) {
-        if (!schedule.outward && output.layout.element_size == element_bytes) return output;
-        if (!schedule.inward && input.layout.element_size == element_bytes && options.overwrite_input &&
+        if (!work.outward && output.layout.element_size == element_bytes) return output;
+        if (!work.inward && input.layout.element_size == element_bytes && options.overwrite_input &&
             !may_overlap_itself(input.layout)) {
             return input;
         }
     }
-    return allocate_view(work_pool(options, input.buffer), schedule.resident.shape, {element_bytes, element_bytes / 2});
+    return allocate_view(work_pool(options, input.buffer), work.resident.shape, {element_bytes, element_bytes / 2});
 }
 
 Index buffer_elements_of(const std::optional<Exchange>& exchange) { return exchange ? exchange->buffer_elements() : 0; }
 
 }  // namespace
 
-Call::Call(const CallContext& context, const Schedule& schedule, const fft::Options& options, const View& input,
+Call::Call(const CallContext& context, const RankWork& work, const fft::Options& options, const View& input,
            const View& output)
     : context_(context),
-      schedule_(schedule),
-      input_{input, schedule.input},
-      output_{output, schedule.output},
-      input_source_(options.overwrite_input && !may_overlap_itself(input.layout) ? Source::expendable : Source::kept),
-      sweeps_(can_run_whole() ? std::span(&schedule.whole.value(), 1) : std::span(schedule.sweeps)) {
-    const bool exchanges = schedule.inward || schedule.outward;
-    if (exchanges || sweeps_.size() > 1) {
-        resident_ = {resident_array(schedule, options, input, output), schedule.resident};
+      work_(work),
+      input_{input, work.input},
+      output_{output, work.output},
+      input_use_(options.overwrite_input && !may_overlap_itself(input.layout) ? InputUse::expendable : InputUse::kept),
+      resident_transforms_(can_run_whole() ? std::span(&work.whole.value(), 1) : std::span(work.transforms)) {
+    const bool exchanges = work.inward || work.outward;
+    if (exchanges || resident_transforms_.size() > 1) {
+        resident_ = {resident_array(work, options, input, output), work.resident};
     }
     if (exchanges) {
         const Workspace& workspace =
-            workspace_.emplace(work_pool(options, input.buffer), wire_pool(options, input.buffer.device()),
-                               std::max(buffer_elements_of(schedule.inward), buffer_elements_of(schedule.outward)),
+            workspace_.emplace(work_pool(options, input.buffer), message_pool(options, input.buffer.device()),
+                               std::max(buffer_elements_of(work.inward), buffer_elements_of(work.outward)),
                                complex_bytes_of(input, output));
-        if (schedule.inward) inward_.emplace(context_, *schedule.inward, workspace, input_, resident_);
-        if (schedule.outward) outward_.emplace(context_, *schedule.outward, workspace, output_, resident_);
+        if (work.inward) inward_.emplace(context_, *work.inward, workspace, input_, resident_);
+        if (work.outward) outward_.emplace(context_, *work.outward, workspace, output_, resident_);
     }
     if (options.allow_staging) return;
 
     // Staging is forbidden, so look for a piece that needs it now, before any array has changed.
-    if (inward_) inward_->rehearse();
-    for_each_resident_piece([&](const PieceTransform& piece) { context_.transforms.rehearse(piece); });
-    if (outward_) outward_->rehearse();
+    if (inward_) inward_->check_pieces();
+    for_each_resident_piece([&](const LocalTransform& piece) { context_.transforms.explain(piece); });
+    if (outward_) outward_->check_pieces();
 }
 
-void Call::run(Outcome& outcome) {
-    if (inward_) inward_->run(outcome);
-    outcome.attempt([&] {
-        for_each_resident_piece([&](const PieceTransform& piece) { context_.transforms.run(context_.queue, piece); });
+void Call::run(DeferredError& deferred) {
+    if (inward_) inward_->run(deferred);
+    deferred.attempt([&] {
+        for_each_resident_piece([&](const LocalTransform& piece) { context_.transforms.run(context_.queue, piece); });
     });
-    if (outward_) outward_->run(outcome);
+    if (outward_) outward_->run(deferred);
 
     // Even after a failure, no work on the caller's arrays outlives the call.
-    Outcome after_failure;
-    (outcome.error() ? after_failure : outcome).attempt([&] { context_.queue.finish(); });
+    DeferredError after_failure;
+    (deferred.error() ? after_failure : deferred).attempt([&] { context_.queue.finish(); });
 }
 
 bool Call::can_run_whole() const {
-    if (!schedule_.whole) return false;
+    if (!work_.whole) return false;
     // In pieces, the output of one could overwrite the input of a later one, since no work array lies between them.
-    if (schedule_.sweeps.size() == 1 && arrays_may_overlap(input_.view, output_.view)) return true;
-    const PieceTransform whole{*schedule_.whole, context_.direction, input_.view, output_.view, input_source_};
-    const Index own_bytes = volume(schedule_.resident) * complex_bytes_of(input_.view, output_.view);
-    return static_cast<Index>(context_.transforms.rehearse(whole).scratch_bytes) <= own_bytes * 3 / 2;
+    if (work_.transforms.size() == 1 && arrays_may_overlap(input_.view, output_.view)) return true;
+    const LocalTransform whole{*work_.whole, context_.direction, input_.view, output_.view, input_use_};
+    const Index own_bytes = volume(work_.resident) * complex_bytes_of(input_.view, output_.view);
+    return static_cast<Index>(context_.transforms.explain(whole).scratch_bytes) <= own_bytes * 3 / 2;
 }
 
-void Call::for_each_resident_piece(FunctionRef<void(const PieceTransform&)> visit) const {
-    for (const Sweep& sweep : sweeps_) {
-        const bool reads_input = !inward_ && &sweep == &sweeps_.front();
-        const bool writes_output = !outward_ && &sweep == &sweeps_.back();
-        const Holding& from = reads_input ? input_ : resident_;
-        const Holding& to = writes_output ? output_ : resident_;
-        for (Index number = 0; number < sweep.tiling.count(); ++number) {
-            const Box box = sweep.tiling.piece(schedule_.resident, number);
-            visit({sweep, context_.direction, from.part(box), to.part(box),
-                   reads_input ? input_source_ : Source::expendable});
+void Call::for_each_resident_piece(FunctionRef<void(const LocalTransform&)> visit) const {
+    for (const PiecewiseTransform& transform : resident_transforms_) {
+        const bool reads_input = !inward_ && &transform == &resident_transforms_.front();
+        const bool writes_output = !outward_ && &transform == &resident_transforms_.back();
+        const BoxView& from = reads_input ? input_ : resident_;
+        const BoxView& to = writes_output ? output_ : resident_;
+        for (Index number = 0; number < transform.splitter.count(); ++number) {
+            const Box box = transform.splitter.piece(work_.resident, number);
+            visit({transform, context_.direction, from.part(box), to.part(box),
+                   reads_input ? input_use_ : InputUse::expendable});
         }
     }
 }

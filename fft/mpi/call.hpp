@@ -13,25 +13,25 @@ namespace lamina::detail::distributed {
 class Call {
 public:
     // The arrays have been checked. This allocates, but neither communicates nor changes an array.
-    Call(const CallContext& context, const Schedule& schedule, const fft::Options& options, const View& input,
+    Call(const CallContext& context, const RankWork& work, const fft::Options& options, const View& input,
          const View& output);
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
 
     // Collective. Blocks.
-    void run(Outcome& outcome);
+    void run(DeferredError& deferred);
 
 private:
     bool can_run_whole() const;
-    void for_each_resident_piece(FunctionRef<void(const PieceTransform&)> visit) const;
+    void for_each_resident_piece(FunctionRef<void(const LocalTransform&)> visit) const;
 
     CallContext context_;
-    const Schedule& schedule_;
-    Holding input_;
-    Holding output_;
-    Holding resident_;
-    Source input_source_;
-    std::span<const Sweep> sweeps_;
+    const RankWork& work_;
+    BoxView input_;
+    BoxView output_;
+    BoxView resident_;
+    InputUse input_use_;
+    std::span<const PiecewiseTransform> resident_transforms_;
     std::optional<Workspace> workspace_;
     std::optional<Pipeline> inward_;
     std::optional<Pipeline> outward_;

@@ -21,48 +21,48 @@ bool mpi_is_running() {
 }
 
 // An exception in a form that can be sent.
-struct Report {
+struct SentError {
     enum class Kind { other, invalid_argument, out_of_memory, unsupported, backend, compile };
 
     Kind kind = Kind::other;
     FixedText message;
 };
 
-Report report_of(const std::exception_ptr& error) noexcept {
+SentError sendable(const std::exception_ptr& error) noexcept {
     try {
         std::rethrow_exception(error);
     } catch (const InvalidArgument& thrown) {
-        return {Report::Kind::invalid_argument, {thrown.what()}};
+        return {SentError::Kind::invalid_argument, {thrown.what()}};
     } catch (const OutOfMemory& thrown) {
-        return {Report::Kind::out_of_memory, {thrown.what()}};
+        return {SentError::Kind::out_of_memory, {thrown.what()}};
     } catch (const std::bad_alloc&) {
-        return {Report::Kind::out_of_memory, {"the host is out of memory"}};
+        return {SentError::Kind::out_of_memory, {"the host is out of memory"}};
     } catch (const Unsupported& thrown) {
-        return {Report::Kind::unsupported, {thrown.what()}};
+        return {SentError::Kind::unsupported, {thrown.what()}};
     } catch (const CompileError& thrown) {
-        return {Report::Kind::compile, {thrown.what()}};
+        return {SentError::Kind::compile, {thrown.what()}};
     } catch (const BackendError& thrown) {
-        return {Report::Kind::backend, {thrown.what()}};
+        return {SentError::Kind::backend, {thrown.what()}};
     } catch (const std::exception& thrown) {
-        return {Report::Kind::other, {thrown.what()}};
+        return {SentError::Kind::other, {thrown.what()}};
     } catch (...) {
-        return {Report::Kind::other, {"an exception of an unknown type was thrown"}};
+        return {SentError::Kind::other, {"an exception of an unknown type was thrown"}};
     }
 }
 
-[[noreturn]] void throw_as(Report::Kind kind, const std::string& message) {
+[[noreturn]] void throw_as(SentError::Kind kind, const std::string& message) {
     switch (kind) {
-        case Report::Kind::invalid_argument:
+        case SentError::Kind::invalid_argument:
             throw InvalidArgument(message);
-        case Report::Kind::out_of_memory:
+        case SentError::Kind::out_of_memory:
             throw OutOfMemory(message);
-        case Report::Kind::unsupported:
+        case SentError::Kind::unsupported:
             throw Unsupported(message);
-        case Report::Kind::backend:
+        case SentError::Kind::backend:
             throw BackendError(message);
-        case Report::Kind::compile:
+        case SentError::Kind::compile:
             throw CompileError(message);
-        case Report::Kind::other:
+        case SentError::Kind::other:
             break;
     }
     throw Error(message);
@@ -106,21 +106,23 @@ Communicator::~Communicator() {
     if (handle_ != MPI_COMM_NULL && mpi_is_running()) MPI_Comm_free(&handle_);
 }
 
-void Communicator::agree(std::string_view operation, const Outcome& outcome) const {
-    int culprit = outcome.error() ? rank_ : size_;
+void Communicator::agree(std::string_view operation, const DeferredError& deferred) const {
+    int culprit = deferred.error() ? rank_ : size_;
     MPI_Allreduce(MPI_IN_PLACE, &culprit, 1, MPI_INT, MPI_MIN, handle_);
     if (culprit == size_) return;
-    const Report report = value_on(culprit, culprit == rank_ ? report_of(outcome.error()) : Report{});
-    throw_as(report.kind, message(operation, ": on rank ", culprit, ": ", report.message.view()));
+    const SentError error = value_on(culprit, culprit == rank_ ? sendable(deferred.error()) : SentError{});
+    throw_as(error.kind, message(operation, ": on rank ", culprit, ": ", error.message.view()));
 }
 
-Transfers::Transfers(const Communicator& communicator, Index longest_message_bytes)
+PendingMessages::PendingMessages(const Communicator& communicator, Index longest_message_bytes)
     : communicator_(communicator.handle()), longest_message_bytes_(longest_message_bytes) {}
 
-void Transfers::reserve(Index transfers, Index bytes) { requests_.reserve(transfers + bytes / longest_message_bytes_); }
+void PendingMessages::reserve(Index transfers, Index bytes) {
+    requests_.reserve(transfers + bytes / longest_message_bytes_);
+}
 
 template <class Start, class Byte>
-void Transfers::start_messages(Start start, std::span<Byte> bytes, int rank) {
+void PendingMessages::start_messages(Start start, std::span<Byte> bytes, int rank) {
     constexpr int tag = 0;
     while (!bytes.empty()) {
         const std::size_t count = std::min(bytes.size(), longest_message_bytes_);
@@ -129,16 +131,16 @@ void Transfers::start_messages(Start start, std::span<Byte> bytes, int rank) {
     }
 }
 
-void Transfers::send(std::span<const std::byte> bytes, int rank) { start_messages(MPI_Isend, bytes, rank); }
+void PendingMessages::send(std::span<const std::byte> bytes, int rank) { start_messages(MPI_Isend, bytes, rank); }
 
-void Transfers::receive(std::span<std::byte> bytes, int rank) { start_messages(MPI_Irecv, bytes, rank); }
+void PendingMessages::receive(std::span<std::byte> bytes, int rank) { start_messages(MPI_Irecv, bytes, rank); }
 
-void Transfers::progress() noexcept {
+void PendingMessages::progress() noexcept {
     int have_ended = 0;
     MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &have_ended, MPI_STATUSES_IGNORE);
 }
 
-void Transfers::wait() noexcept {
+void PendingMessages::wait() noexcept {
     MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
     requests_.clear();
 }

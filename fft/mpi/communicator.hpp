@@ -17,7 +17,7 @@ namespace lamina::detail::distributed {
 
 // Holds the first exception of a collective call. A rank that threw at once would leave the other ranks waiting for it.
 // So it runs whatever can throw through attempt(), and goes on communicating until Communicator::agree.
-class Outcome {
+class DeferredError {
 public:
     // Does nothing once an attempt has failed.
     template <class Work>
@@ -54,7 +54,7 @@ public:
     int size() const { return size_; }
 
     // Collective. If any rank has failed, every rank throws the error of the lowest-numbered one.
-    void agree(std::string_view operation, const Outcome& outcome) const;
+    void agree(std::string_view operation, const DeferredError& deferred) const;
 
     // Collective. Gives every rank the value that the rank `root` passed.
     template <class Value>
@@ -71,9 +71,9 @@ private:
 };
 
 // Sends and receives that have started. Two ranks match them by their order. An empty span sends no message.
-class Transfers {
+class PendingMessages {
 public:
-    Transfers(const Communicator& communicator, Index longest_message_bytes);
+    PendingMessages(const Communicator& communicator, Index longest_message_bytes);
 
     // Makes room, so that starting this many transfers of this many bytes in all allocates nothing.
     void reserve(Index transfers, Index bytes);

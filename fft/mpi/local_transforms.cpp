@@ -6,42 +6,42 @@
 namespace lamina::detail::distributed {
 namespace {
 
-const View& signal_of(const PieceTransform& piece) {
+const View& signal_of(const LocalTransform& piece) {
     return piece.direction == fft::Direction::forward ? piece.input : piece.output;
 }
 
-const View& spectrum_of(const PieceTransform& piece) {
+const View& spectrum_of(const LocalTransform& piece) {
     return piece.direction == fft::Direction::forward ? piece.output : piece.input;
 }
 
 }  // namespace
 
-LocalTransforms::LocalTransforms(const Device& device, const Specification& specification, fft::Options options)
+LocalTransforms::LocalTransforms(const Device& device, const GlobalProblem& problem, fft::Options options)
     : device_(device),
-      signal_type_(specification.type),
-      spectrum_type_(specification.spectrum_type()),
+      signal_type_(problem.type),
+      spectrum_type_(problem.spectrum_type()),
       options_(std::move(options)) {}
 
-void LocalTransforms::run(const Queue& queue, const PieceTransform& piece) {
+void LocalTransforms::run(const Queue& queue, const LocalTransform& piece) {
     detail::run_plan(plan_for(piece), piece.direction, queue, piece.input, piece.output);
 }
 
-fft::Explanation LocalTransforms::rehearse(const PieceTransform& piece) {
+fft::Explanation LocalTransforms::explain(const LocalTransform& piece) {
     return explain_plan(plan_for(piece), piece.direction, signal_of(piece), spectrum_of(piece));
 }
 
-const detail::PlanState* LocalTransforms::plan_for(const PieceTransform& piece) {
+const detail::PlanState* LocalTransforms::plan_for(const LocalTransform& piece) {
     const Shape& shape = signal_of(piece).layout.shape;
     for (const Entry& entry : entries_) {
-        if (entry.axes == piece.sweep.axes && entry.signal_shape == shape && entry.source == piece.source) {
+        if (entry.axes == piece.transform.axes && entry.signal_shape == shape && entry.input_use == piece.input_use) {
             return entry.plan.get();
         }
     }
     fft::Options options = options_;
-    options.axes = piece.sweep.axes;
-    options.overwrite_input = piece.source == Source::expendable;
-    const SignalType type = piece.sweep.is_real ? signal_type_ : spectrum_type_;
-    entries_.push_back({options.axes, shape, piece.source, detail::make_plan(device_, type, shape, options)});
+    options.axes = piece.transform.axes;
+    options.overwrite_input = piece.input_use == InputUse::expendable;
+    const SignalType type = piece.transform.is_real ? signal_type_ : spectrum_type_;
+    entries_.push_back({options.axes, shape, piece.input_use, detail::make_plan(device_, type, shape, options)});
     return entries_.back().plan.get();
 }
 

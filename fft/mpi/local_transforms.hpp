@@ -4,39 +4,39 @@
 #include <memory>
 #include <vector>
 
-#include "fft/mpi/schedule.hpp"
+#include "fft/mpi/rank_work.hpp"
 
 namespace lamina::detail::distributed {
 
 // Whether a transform may destroy what it reads.
-enum class Source { kept, expendable };
+enum class InputUse { kept, expendable };
 
-struct PieceTransform {
-    const Sweep& sweep;
+struct LocalTransform {
+    const PiecewiseTransform& transform;
     fft::Direction direction;
     View input;
     View output;
-    Source source;
+    InputUse input_use;
 };
 
 // The scale of every norm is a product over the axes. So transforming a few axes at a time scales the data correctly.
 class LocalTransforms {
 public:
-    LocalTransforms(const Device& device, const Specification& specification, fft::Options options);
+    LocalTransforms(const Device& device, const GlobalProblem& problem, fft::Options options);
 
-    void run(const Queue& queue, const PieceTransform& piece);
+    void run(const Queue& queue, const LocalTransform& piece);
     // Plans the piece without running it. Throws what run() would, except for errors of memory and of the device.
-    fft::Explanation rehearse(const PieceTransform& piece);
+    fft::Explanation explain(const LocalTransform& piece);
 
 private:
     struct Entry {
         Axes axes;
         Shape signal_shape;
-        Source source;
+        InputUse input_use;
         std::shared_ptr<const detail::PlanState> plan;
     };
 
-    const detail::PlanState* plan_for(const PieceTransform& piece);
+    const detail::PlanState* plan_for(const LocalTransform& piece);
 
     Device device_;
     SignalType signal_type_;

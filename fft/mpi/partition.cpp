@@ -10,14 +10,14 @@ namespace {
 
 // The axes along which the signal may be split, best first. A batch axis needs no exchange, so it comes first if it is
 // long enough for every rank. The last transformed axis is never split, because it is transformed before any exchange.
-std::vector<Index> splittable_axes(const Specification& specification, Index rank_count) {
-    const Shape& shape = specification.signal_shape;
+std::vector<Index> splittable_axes(const GlobalProblem& problem, Index rank_count) {
+    const Shape& shape = problem.signal_shape;
     std::vector<Index> axes;
     for (Index axis = 0; axis < std::ssize(shape); ++axis) {
-        if (axis != specification.axes[-1]) axes.push_back(axis);
+        if (axis != problem.axes[-1]) axes.push_back(axis);
     }
     const auto cost = [&](Index axis) {
-        if (contains(specification.axes, axis)) return Index{1};
+        if (contains(problem.axes, axis)) return Index{1};
         return shape[axis] >= rank_count ? 0 : 1 + rank_count - shape[axis];
     };
     std::stable_sort(axes.begin(), axes.end(), [&](Index left, Index right) { return cost(left) < cost(right); });
@@ -35,19 +35,19 @@ Index next_axis_to_split(const Shape& shape, const Stage& stage, Index parts) {
     return best.value();
 }
 
-Partition on_grid(const Specification& specification, const std::vector<Index>& splittable, Grid grid) {
+Partition on_grid(const GlobalProblem& problem, const std::vector<Index>& splittable, Grid grid) {
     Stage stage;
-    for (const std::size_t direction : {0, 1}) {
-        if (grid[direction] > 1) stage.split_axes[direction] = splittable[direction];
+    for (const std::size_t dimension : {0, 1}) {
+        if (grid[dimension] > 1) stage.split_axes[dimension] = splittable[dimension];
     }
-    for (const Index axis : specification.axes) {
+    for (const Index axis : problem.axes) {
         if (!is_split(stage, axis)) stage.transformed.push_back(axis);
     }
-    Partition partition{specification.spectrum_shape(), grid, {stage}};
-    for (const std::size_t direction : {1, 0}) {
-        const std::optional<Index> axis = stage.split_axes[direction];
-        if (!axis || !contains(specification.axes, *axis)) continue;
-        stage.split_axes[direction] = next_axis_to_split(partition.shape, stage, grid[direction]);
+    Partition partition{problem.spectrum_shape(), grid, {stage}};
+    for (const std::size_t dimension : {1, 0}) {
+        const std::optional<Index> axis = stage.split_axes[dimension];
+        if (!axis || !contains(problem.axes, *axis)) continue;
+        stage.split_axes[dimension] = next_axis_to_split(partition.shape, stage, grid[dimension]);
         stage.transformed = {*axis};
         partition.stages.push_back(stage);
     }
@@ -57,7 +57,7 @@ Partition on_grid(const Specification& specification, const std::vector<Index>& 
 // Ranks the candidate grids; the lowest wins. In order, we prefer pencils if they were asked for, no idle rank, two
 // split axes, a light load on the busiest rank, and a square grid. Loads are compared in eighths of a fair share, so
 // that the odd length of a halved axis does not favour a lopsided grid.
-auto demerits(const Partition& partition, mpi::Decomposition wanted) {
+auto grid_cost(const Partition& partition, mpi::Decomposition wanted) {
     const Grid& grid = partition.grid;
     const bool splits_one_axis = grid[0] == 1 || grid[1] == 1;
     const bool leaves_ranks_idle = volume(partition.box(partition.stages.front(), grid[0] * grid[1] - 1)) == 0;
@@ -74,13 +74,13 @@ Box Partition::box(const Stage& stage, Index rank) const {
     Box result{{}, shape};
     while (result.start.size() < shape.size()) result.start.push_back(0);
     const Grid position{rank / grid[1], rank % grid[1]};
-    for (const std::size_t direction : {0, 1}) {
-        const std::optional<Index> axis = stage.split_axes[direction];
+    for (const std::size_t dimension : {0, 1}) {
+        const std::optional<Index> axis = stage.split_axes[dimension];
         if (!axis) continue;
-        const Index share = shape[*axis] / grid[direction];
-        const Index longer_shares = shape[*axis] % grid[direction];
-        result.start[*axis] = position[direction] * share + std::min(position[direction], longer_shares);
-        result.shape[*axis] = share + (position[direction] < longer_shares ? 1 : 0);
+        const Index share = shape[*axis] / grid[dimension];
+        const Index longer_shares = shape[*axis] % grid[dimension];
+        result.start[*axis] = position[dimension] * share + std::min(position[dimension], longer_shares);
+        result.shape[*axis] = share + (position[dimension] < longer_shares ? 1 : 0);
     }
     return result;
 }
@@ -95,35 +95,35 @@ std::vector<Index> Partition::group(const Stage& from, const Stage& to, Index ra
     const bool is_along_first = from.split_axes[0] != to.split_axes[0];
     const Index first = is_along_first ? rank % grid[1] : rank - rank % grid[1];
     std::vector<Index> ranks;
-    for (Index place = 0; place < grid[is_along_first ? 0 : 1]; ++place) {
-        ranks.push_back(first + place * (is_along_first ? grid[1] : 1));
+    for (Index index = 0; index < grid[is_along_first ? 0 : 1]; ++index) {
+        ranks.push_back(first + index * (is_along_first ? grid[1] : 1));
     }
     return ranks;
 }
 
-Partition partition_of(const Specification& specification, Index rank_count) {
-    const std::vector<Index> splittable = splittable_axes(specification, rank_count);
-    const Dims& grid = specification.distribution.grid;
-    if (!grid.empty()) return on_grid(specification, splittable, {grid[0], grid[1]});
+Partition partition_of(const GlobalProblem& problem, Index rank_count) {
+    const std::vector<Index> splittable = splittable_axes(problem, rank_count);
+    const Dims& grid = problem.distribution.grid;
+    if (!grid.empty()) return on_grid(problem, splittable, {grid[0], grid[1]});
 
-    const mpi::Decomposition wanted = specification.distribution.decomposition;
-    const bool has_enough_planes = specification.signal_shape[splittable.front()] >= rank_count;
-    Partition best = on_grid(specification, splittable, {rank_count, 1});
+    const mpi::Decomposition wanted = problem.distribution.decomposition;
+    const bool has_enough_planes = problem.signal_shape[splittable.front()] >= rank_count;
+    Partition best = on_grid(problem, splittable, {rank_count, 1});
     if (splittable.size() == 1 || wanted == mpi::Decomposition::slabs ||
         (wanted == mpi::Decomposition::automatic && has_enough_planes)) {
         return best;
     }
     for (Index rows = rank_count / 2; rows >= 1; --rows) {
         if (rank_count % rows != 0) continue;
-        Partition other = on_grid(specification, splittable, {rows, rank_count / rows});
-        if (demerits(other, wanted) < demerits(best, wanted)) best = std::move(other);
+        Partition other = on_grid(problem, splittable, {rows, rank_count / rows});
+        if (grid_cost(other, wanted) < grid_cost(best, wanted)) best = std::move(other);
     }
     return best;
 }
 
-Box signal_box_of(const Specification& specification, const Partition& partition, Index rank) {
+Box signal_box_of(const GlobalProblem& problem, const Partition& partition, Index rank) {
     Box box = partition.box(partition.stages.front(), rank);
-    box.shape[specification.axes[-1]] = specification.signal_shape[specification.axes[-1]];
+    box.shape[problem.axes[-1]] = problem.signal_shape[problem.axes[-1]];
     return box;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fft/mpi/boxes.hpp"
-#include "fft/mpi/specification.hpp"
+#include "fft/mpi/global_problem.hpp"
 
 namespace lamina::detail::distributed {
 
@@ -32,9 +32,9 @@ struct Partition {
     std::vector<Index> group(const Stage& from, const Stage& to, Index rank) const;
 };
 
-Partition partition_of(const Specification& specification, Index rank_count);
+Partition partition_of(const GlobalProblem& problem, Index rank_count);
 
 // The rank's box at the first stage, but with the signal's full length along a halved axis.
-Box signal_box_of(const Specification& specification, const Partition& partition, Index rank);
+Box signal_box_of(const GlobalProblem& problem, const Partition& partition, Index rank);
 
 }  // namespace lamina::detail::distributed

@@ -27,14 +27,14 @@ void require_plan(const PlanState* plan, std::string_view operation) {
 
 class PlanState {
 public:
-    PlanState(const Communicator& communicator, const Device& device, const Specification& specification,
+    PlanState(const Communicator& communicator, const Device& device, const GlobalProblem& problem,
               const Partition& partition, const fft::Options& options, Index piece_bytes)
         : device_(device),
           options_(options),
-          signal_box_(signal_box_of(specification, partition, communicator.rank())),
-          forward_(schedule_of(specification, partition, fft::Direction::forward, communicator.rank(), piece_bytes)),
-          inverse_(schedule_of(specification, partition, fft::Direction::inverse, communicator.rank(), piece_bytes)),
-          transforms_(device, specification, options) {}
+          signal_box_(signal_box_of(problem, partition, communicator.rank())),
+          forward_(rank_work_of(problem, partition, fft::Direction::forward, communicator.rank(), piece_bytes)),
+          inverse_(rank_work_of(problem, partition, fft::Direction::inverse, communicator.rank(), piece_bytes)),
+          transforms_(device, problem, options) {}
 
     // The communicator comes after construction, because a rank needs it to report that construction failed.
     void adopt(Communicator communicator) { communicator_.emplace(std::move(communicator)); }
@@ -49,10 +49,10 @@ public:
         const std::lock_guard lock(mutex_);
         const Communicator& communicator = communicator_.value();
 
-        Outcome outcome;
+        DeferredError deferred;
         std::optional<Call> call;
         const fft::Direction first_direction = communicator.value_on(0, direction);
-        outcome.attempt([&] {
+        deferred.attempt([&] {
             if (direction != first_direction) {
                 throw InvalidArgument(message("this is ", operation, ", but rank 0 called ", name_of(first_direction)));
             }
@@ -60,11 +60,11 @@ public:
             call.emplace(CallContext{communicator, queue, direction, transforms_},
                          direction == fft::Direction::forward ? forward_ : inverse_, options_, input, output);
         });
-        communicator.agree(operation, outcome);
-        call->run(outcome);
+        communicator.agree(operation, deferred);
+        call->run(deferred);
         // InvalidArgument and Unsupported promise that no array has changed, which by now may be untrue.
         try {
-            communicator.agree(operation, outcome);
+            communicator.agree(operation, deferred);
         } catch (const InvalidArgument& late) {
             throw Error(late.what());
         } catch (const Unsupported& late) {
@@ -105,8 +105,8 @@ private:
     Device device_;
     fft::Options options_;
     Box signal_box_;
-    Schedule forward_;
-    Schedule inverse_;
+    RankWork forward_;
+    RankWork inverse_;
     std::mutex mutex_;  // the messages of two calls must not mix
     LocalTransforms transforms_;
 };
@@ -116,31 +116,31 @@ std::shared_ptr<PlanState> make_plan(MPI_Comm communicator, const Device& device
     constexpr std::string_view operation = "mpi::Plan";
     Communicator own(operation, communicator);
 
-    struct Terms {
+    struct Request {
         FixedText description;
         Index piece_bytes = 0;
-    } terms;
-    Specification specification{};
-    Outcome outcome;
-    outcome.attempt([&] {
+    } request;
+    GlobalProblem problem{};
+    DeferredError deferred;
+    deferred.attempt([&] {
         // Making a local plan is cheap, and checks the device, the shape and the options for us.
         detail::make_plan(device, type, shape, options);
-        specification = specify(type, shape, options, distribution, own.size());
-        terms = {{describe(specification)}, piece_bytes_for(device)};
+        problem = global_problem_of(type, shape, options, distribution, own.size());
+        request = {{describe(problem)}, piece_bytes_for(device)};
     });
-    own.agree(operation, outcome);
+    own.agree(operation, deferred);
 
-    const Terms first = own.value_on(0, terms);
+    const Request first = own.value_on(0, request);
     std::shared_ptr<PlanState> state;
-    outcome.attempt([&] {
-        if (terms.description.view() != first.description.view()) {
-            throw InvalidArgument(message("the ranks disagree: this one asks for ", terms.description.view(),
+    deferred.attempt([&] {
+        if (request.description.view() != first.description.view()) {
+            throw InvalidArgument(message("the ranks disagree: this one asks for ", request.description.view(),
                                           ", but rank 0 for ", first.description.view()));
         }
-        state = std::make_shared<PlanState>(own, device, specification, partition_of(specification, own.size()),
-                                            options, first.piece_bytes);
+        state = std::make_shared<PlanState>(own, device, problem, partition_of(problem, own.size()), options,
+                                            first.piece_bytes);
     });
-    own.agree(operation, outcome);
+    own.agree(operation, deferred);
     state->adopt(std::move(own));
     return state;
 }

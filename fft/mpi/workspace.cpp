@@ -14,14 +14,14 @@ Workspace::Workspace(const Pool& pool, const Pool& pinned, Index buffer_elements
     const auto size = round_up<std::size_t>(buffer_elements * element_bytes, device.base_alignment);
 
     const Buffer memory = pool.allocate((is_host ? 6 : 3) * size);
-    const Buffer wires = is_host ? memory.view(2 * size) : pinned.allocate(4 * size);
-    const auto wire = [&](std::size_t place) {
-        const Buffer buffer = wires.view(place * size, size);
-        return Wire{buffer, host_bytes(packed(buffer, {buffer_elements}))};
+    const Buffer messages = is_host ? memory.view(2 * size) : pinned.allocate(4 * size);
+    const auto message_buffer = [&](std::size_t index) {
+        const Buffer buffer = messages.view(index * size, size);
+        return MessageBuffer{buffer, host_bytes(packed(buffer, {buffer_elements}))};
     };
     pieces = {memory.view(0, size), memory.view(size, size)};
-    outgoing = {wire(0), wire(1)};
-    incoming = {wire(2), wire(3)};
+    outgoing = {message_buffer(0), message_buffer(1)};
+    incoming = {message_buffer(2), message_buffer(3)};
     if (!is_host) staging = memory.view(2 * size);
 }
 

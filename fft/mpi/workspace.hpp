@@ -10,7 +10,7 @@
 namespace lamina::detail::distributed {
 
 // Memory that both the device and MPI can reach.
-struct Wire {
+struct MessageBuffer {
     Buffer buffer;
     std::span<std::byte> bytes;
 };
@@ -25,8 +25,8 @@ struct Workspace {
 
     Index element_bytes;
     std::array<Buffer, 2> pieces;
-    std::array<Wire, 2> outgoing;
-    std::array<Wire, 2> incoming;
+    std::array<MessageBuffer, 2> outgoing;
+    std::array<MessageBuffer, 2> incoming;
     // Device memory in which a round's messages are packed together, so that one transfer moves them to or from the
     // host. Empty on the host device, where they are packed straight into a message buffer.
     Buffer staging;

@@ -7,7 +7,8 @@ set(kernels kernels/moves.cpp kernels/passes.cpp kernels/points.cpp kernels/row_
 lamina_component(fft_cpu
     SOURCES ${kernels} chirp.cpp engine.cpp machine.cpp roots.cpp transform.cpp
             columns/column_transform.cpp columns/convolutions.cpp columns/mixed_radix.cpp columns/real_columns.cpp
-            subplans/composites.cpp subplans/opened_rows.cpp subplans/row_subplans.cpp subplans/sweep.cpp subplans/team.cpp
+            subplans/composites.cpp subplans/opened_rows.cpp subplans/row_subplans.cpp subplans/sweep.cpp
+            subplans/team.cpp
             strategy/axes.cpp strategy/costs.cpp strategy/lines.cpp strategy/rows.cpp
     LIBRARIES hwy::hwy)
 

@@ -1,5 +1,5 @@
 // Checks and describes what a plan is asked for.
-#include "fft/mpi/specification.hpp"
+#include "fft/mpi/global_problem.hpp"
 
 #include <algorithm>
 #include <array>
@@ -41,35 +41,35 @@ void check_distribution(const mpi::Distribution& distribution, const Shape& shap
 
 }  // namespace
 
-SignalType Specification::spectrum_type() const {
+SignalType GlobalProblem::spectrum_type() const {
     return type == SignalType::f32 || type == SignalType::c64 ? SignalType::c64 : SignalType::c128;
 }
 
-Shape Specification::spectrum_shape() const {
+Shape GlobalProblem::spectrum_shape() const {
     Shape shape = signal_shape;
     if (is_real()) shape[axes[-1]] = shape[axes[-1]] / 2 + 1;
     return shape;
 }
 
-Specification specify(SignalType type, const Shape& signal_shape, const fft::Options& options,
-                      const mpi::Distribution& distribution, Index rank_count) {
+GlobalProblem global_problem_of(SignalType type, const Shape& signal_shape, const fft::Options& options,
+                                const mpi::Distribution& distribution, Index rank_count) {
     if (signal_shape.size() < 2) {
         throw Unsupported(
             message("shape ", signal_shape, " has one dimension, and only two or more can be distributed"));
     }
     check_distribution(distribution, signal_shape, rank_count);
-    Specification specification{type, signal_shape, {}, options.norm, distribution};
-    specification.axes = canonical_axes(options.axes, std::ssize(signal_shape), specification.is_real());
-    return specification;
+    GlobalProblem problem{type, signal_shape, {}, options.norm, distribution};
+    problem.axes = canonical_axes(options.axes, std::ssize(signal_shape), problem.is_real());
+    return problem;
 }
 
-std::string describe(const Specification& specification) {
+std::string describe(const GlobalProblem& problem) {
     constexpr std::array types{"float", "double", "complex<float>", "complex<double>"};
     constexpr std::array norms{"backward", "ortho", "forward", "none"};
     constexpr std::array decompositions{"automatic", "slabs", "pencils"};
-    const mpi::Distribution& distribution = specification.distribution;
-    return message(types[static_cast<int>(specification.type)], " of shape ", specification.signal_shape, ", axes ",
-                   specification.axes, ", norm ", norms[static_cast<int>(specification.norm)], ", decomposition ",
+    const mpi::Distribution& distribution = problem.distribution;
+    return message(types[static_cast<int>(problem.type)], " of shape ", problem.signal_shape, ", axes ", problem.axes,
+                   ", norm ", norms[static_cast<int>(problem.norm)], ", decomposition ",
                    decompositions[static_cast<int>(distribution.decomposition)], ", grid ", distribution.grid,
                    " and piece_bytes ", distribution.piece_bytes);
 }

@@ -1,5 +1,5 @@
 // Chooses the resident stage and the sizes of pieces.
-#include "fft/mpi/schedule.hpp"
+#include "fft/mpi/rank_work.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -16,11 +16,11 @@ constexpr Index efficient_row_elements = 16;
 // An engine's scratch grows with the data that it is given at once, so the resident stage is cut into pieces too.
 constexpr Index resident_pieces = 8;
 
-class Scheduler {
+class RankWorkBuilder {
 public:
-    Scheduler(const Specification& specification, const Partition& partition, fft::Direction direction, Index rank,
-              Index device_piece_bytes)
-        : specification_(specification),
+    RankWorkBuilder(const GlobalProblem& problem, const Partition& partition, fft::Direction direction, Index rank,
+                    Index device_piece_bytes)
+        : problem_(problem),
           partition_(partition),
           is_forward_(direction == fft::Direction::forward),
           rank_(rank),
@@ -29,13 +29,13 @@ public:
         if (!is_forward_) std::reverse(stages_.begin(), stages_.end());
     }
 
-    Schedule schedule() const {
+    RankWork build() const {
         const std::size_t resident = resident_stage();
-        Schedule result{own_box(stages_.front()), {}, own_box(stages_[resident]), {}, {}, own_box(stages_.back())};
+        RankWork result{own_box(stages_.front()), {}, own_box(stages_[resident]), {}, {}, own_box(stages_.back())};
         if (resident > 0) result.inward = exchange(Flow::inward, stages_.front(), stages_[resident]);
-        result.sweeps = resident_sweeps(stages_[resident]);
+        result.transforms = resident_transforms(stages_[resident]);
         if (resident + 1 < stages_.size()) result.outward = exchange(Flow::outward, stages_.back(), stages_[resident]);
-        if (stages_.size() == 1) result.whole = sweep(specification_.axes, Tiling(result.resident.shape, {}, 0));
+        if (stages_.size() == 1) result.whole = transform(problem_.axes, BoxSplitter(result.resident.shape, {}, 0));
         return result;
     }
 
@@ -51,7 +51,7 @@ private:
             const Stage& outer = stages_[1 - resident];
             return std::min(finest_cut(outer, exchange_cuts(outer, stages_[resident])), least_pieces);
         };
-        const std::size_t preferred = specification_.is_real() && !is_forward_ ? 0 : 1;
+        const std::size_t preferred = problem_.is_real() && !is_forward_ ? 0 : 1;
         return pieces_around(preferred) >= pieces_around(1 - preferred) ? preferred : 1 - preferred;
     }
 
@@ -66,10 +66,10 @@ private:
     // The axes along which an outer box may be cut into pieces. The transformed axes must stay whole. So must the axis
     // that the resident stage splits, or each piece would go to a single peer.
     Axes exchange_cuts(const Stage& outer, const Stage& resident) const {
-        const std::size_t direction = outer.split_axes[0] != resident.split_axes[0] ? 0 : 1;
+        const std::size_t dimension = outer.split_axes[0] != resident.split_axes[0] ? 0 : 1;
         Axes cuts;
         for (const Index axis : all_axes_but(outer.transformed)) {
-            if (resident.split_axes[direction] != axis) cuts.push_back(axis);
+            if (resident.split_axes[dimension] != axis) cuts.push_back(axis);
         }
         return cuts;
     }
@@ -82,31 +82,31 @@ private:
         return pieces;
     }
 
-    Sweep sweep(const Axes& axes, const Tiling& tiling) const {
-        return {axes, specification_.is_real() && axes[-1] == specification_.axes[-1], tiling};
+    PiecewiseTransform transform(const Axes& axes, const BoxSplitter& splitter) const {
+        return {axes, problem_.is_real() && axes[-1] == problem_.axes[-1], splitter};
     }
 
-    std::vector<Sweep> resident_sweeps(const Stage& stage) const {
+    std::vector<PiecewiseTransform> resident_transforms(const Stage& stage) const {
         const Box box = own_box(stage);
         const auto in_pieces = [&](const Axes& axes) {
-            return sweep(axes, Tiling(box.shape, all_axes_but(axes), volume(box) / resident_pieces));
+            return transform(axes, BoxSplitter(box.shape, all_axes_but(axes), volume(box) / resident_pieces));
         };
         if (finest_cut(stage, all_axes_but(stage.transformed)) >= resident_pieces)
             return {in_pieces(stage.transformed)};
-        std::vector<Sweep> one_axis_each;
+        std::vector<PiecewiseTransform> one_axis_each;
         for (const Index axis : stage.transformed) one_axis_each.push_back(in_pieces({axis}));
         if (is_forward_) std::reverse(one_axis_each.begin(), one_axis_each.end());
         return one_axis_each;
     }
 
     Index piece_bytes(const Stage& outer, const Axes& cuts, Index peers) const {
-        if (const std::size_t asked = specification_.distribution.piece_bytes; asked > 0) {
+        if (const std::size_t asked = problem_.distribution.piece_bytes; asked > 0) {
             return static_cast<Index>(std::min<std::size_t>(asked, std::numeric_limits<Index>::max()));
         }
         Index bytes = std::max(device_piece_bytes_, peers * efficient_message_bytes);
         if (contains(cuts, std::ssize(partition_.shape) - 1)) {
             const Index line = element_count(partition_.smallest_shape(outer)) / finest_cut(outer, cuts);
-            bytes = std::max(bytes, efficient_row_elements * line * specification_.complex_bytes());
+            bytes = std::max(bytes, efficient_row_elements * line * problem_.complex_bytes());
         }
         return bytes;
     }
@@ -122,17 +122,17 @@ private:
 
         const Axes cuts = exchange_cuts(outer, resident);
         const Index bytes = piece_bytes(outer, cuts, std::ssize(peers));
-        const Index elements = std::min(bytes / specification_.complex_bytes(),
-                                        element_count(partition_.smallest_shape(outer)) / least_pieces);
-        const Tiling tiling(partition_.box(outer, 0).shape, cuts, elements);
+        const Index elements =
+            std::min(bytes / problem_.complex_bytes(), element_count(partition_.smallest_shape(outer)) / least_pieces);
+        const BoxSplitter splitter(partition_.box(outer, 0).shape, cuts, elements);
         return {flow,
-                sweep(outer.transformed, tiling),
+                transform(outer.transformed, splitter),
                 peers.front(),
                 {peers.begin() + 1, peers.end()},
-                std::clamp(bytes, specification_.complex_bytes(), most_message_bytes)};
+                std::clamp(bytes, problem_.complex_bytes(), most_message_bytes)};
     }
 
-    const Specification& specification_;
+    const GlobalProblem& problem_;
     const Partition& partition_;
     bool is_forward_;
     Index rank_;
@@ -144,7 +144,8 @@ private:
 
 Box Exchange::part(const Peer& from, const Peer& to, Index round) const {
     const bool is_inward = flow == Flow::inward;
-    return intersection(sweep.tiling.piece((is_inward ? from : to).outer, round), (is_inward ? to : from).resident);
+    return intersection(transform.splitter.piece((is_inward ? from : to).outer, round),
+                        (is_inward ? to : from).resident);
 }
 
 Index Exchange::buffer_elements() const {
@@ -158,9 +159,9 @@ Index Exchange::buffer_elements() const {
     return std::max({volume(piece(0)), sent, received});
 }
 
-Schedule schedule_of(const Specification& specification, const Partition& partition, fft::Direction direction,
-                     Index rank, Index device_piece_bytes) {
-    return Scheduler(specification, partition, direction, rank, device_piece_bytes).schedule();
+RankWork rank_work_of(const GlobalProblem& problem, const Partition& partition, fft::Direction direction, Index rank,
+                      Index device_piece_bytes) {
+    return RankWorkBuilder(problem, partition, direction, rank, device_piece_bytes).build();
 }
 
 }  // namespace lamina::detail::distributed

@@ -7,7 +7,7 @@
 
 namespace lamina::detail::distributed {
 
-struct Specification {
+struct GlobalProblem {
     SignalType type;
     Shape signal_shape;
     Axes axes;  // counted from the start and ascending, except that the halved axis of a real signal is last
@@ -21,10 +21,10 @@ struct Specification {
 };
 
 // The shape and options are ones that fft::Plan accepts. Throws if `rank_count` ranks cannot split the array as asked.
-Specification specify(SignalType type, const Shape& signal_shape, const fft::Options& options,
-                      const mpi::Distribution& distribution, Index rank_count);
+GlobalProblem global_problem_of(SignalType type, const Shape& signal_shape, const fft::Options& options,
+                                const mpi::Distribution& distribution, Index rank_count);
 
 // Text for the ranks to compare: two descriptions are equal if and only if what they describe is.
-std::string describe(const Specification& specification);
+std::string describe(const GlobalProblem& problem);
 
 }  // namespace lamina::detail::distributed

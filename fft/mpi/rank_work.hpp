@@ -17,10 +17,10 @@ namespace lamina::detail::distributed {
 inline constexpr Index least_pieces = 16;
 
 // A transform of some whole axes, piece by piece.
-struct Sweep {
+struct PiecewiseTransform {
     Axes axes;
     bool is_real;  // whether the last of them is the halved one
-    Tiling tiling;
+    BoxSplitter splitter;
 };
 
 struct Peer {
@@ -35,31 +35,32 @@ enum class Flow { inward, outward };
 // The move between an outer stage and the resident one. Round n moves piece n of every rank's outer box.
 struct Exchange {
     Flow flow;
-    Sweep sweep;  // of the outer stage
+    PiecewiseTransform transform;  // of the outer stage
     Peer self;
     std::vector<Peer> others;  // starting from the next rank, so that not all ranks send to the same one first
     Index longest_message_bytes;
 
-    Index rounds() const { return sweep.tiling.count(); }
-    Box piece(Index round) const { return sweep.tiling.piece(self.outer, round); }
+    Index rounds() const { return transform.splitter.count(); }
+    Box piece(Index round) const { return transform.splitter.piece(self.outer, round); }
     // The box that `from` sends to `to` in a round. If they are the same rank, it is the part that stays there.
     Box part(const Peer& from, const Peer& to, Index round) const;
     // The most that this rank transforms, sends or receives in any round.
     Index buffer_elements() const;
 };
 
-struct Schedule {
+struct RankWork {
     Box input;
     std::optional<Exchange> inward;  // none: the input is at the resident stage
     Box resident;
-    std::vector<Sweep> sweeps;        // of the resident stage, in order
-    std::optional<Exchange> outward;  // none: the output is at the resident stage
+    std::vector<PiecewiseTransform> transforms;  // of the resident stage, in order
+    std::optional<Exchange> outward;             // none: the output is at the resident stage
     Box output;
-    std::optional<Sweep> whole = {};  // if there is no exchange: all axes in one call, used when its scratch is small
+    // With no exchange, all axes can be transformed in one piece. A call does that if the scratch for it is small.
+    std::optional<PiecewiseTransform> whole = {};
 };
 
 // `device_piece_bytes` is the size of piece that the device works best on. It must be the same on every rank.
-Schedule schedule_of(const Specification& specification, const Partition& partition, fft::Direction direction,
-                     Index rank, Index device_piece_bytes);
+RankWork rank_work_of(const GlobalProblem& problem, const Partition& partition, fft::Direction direction, Index rank,
+                      Index device_piece_bytes);
 
 }  // namespace lamina::detail::distributed

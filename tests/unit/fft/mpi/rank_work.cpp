@@ -1,7 +1,7 @@
-// Partitions and schedules, for many more ranks and elements than a test could run.
+// Partitions, and each rank's work, for many more ranks and elements than a test could run.
 #include <algorithm>
 
-#include "fft/mpi/schedule.hpp"
+#include "fft/mpi/rank_work.hpp"
 #include "tests/support/catch.hpp"
 
 namespace lamina::detail::distributed {
@@ -16,15 +16,15 @@ struct Job {
     Job(SignalType type, const Shape& shape, Index rank_count, const mpi::Distribution& distribution = {},
         const Axes& axes = {})
         : ranks(rank_count),
-          specification(specify(type, shape, {.axes = axes}, distribution, ranks)),
-          partition(partition_of(specification, ranks)) {}
+          problem(global_problem_of(type, shape, {.axes = axes}, distribution, ranks)),
+          partition(partition_of(problem, ranks)) {}
 
-    Schedule schedule(Direction direction, Index rank) const {
-        return schedule_of(specification, partition, direction, rank, gpu_piece_bytes);
+    RankWork work_of(Direction direction, Index rank) const {
+        return rank_work_of(problem, partition, direction, rank, gpu_piece_bytes);
     }
 
     Index ranks;
-    Specification specification;
+    GlobalProblem problem;
     Partition partition;
 };
 
@@ -72,10 +72,9 @@ void check_exchange(const std::vector<Exchange>& views) {
 }
 
 void check_job(const Job& job) {
-    INFO(describe(job.specification) << " on " << job.ranks);
-    const Box whole = Job(job.specification.type, job.specification.signal_shape, 1, {}, job.specification.axes)
-                          .schedule(Direction::forward, 0)
-                          .output;
+    INFO(describe(job.problem) << " on " << job.ranks);
+    const Box whole =
+        Job(job.problem.type, job.problem.signal_shape, 1, {}, job.problem.axes).work_of(Direction::forward, 0).output;
     for (const Stage& stage : job.partition.stages) {
         std::vector<Box> boxes(job.ranks);
         for (Index rank = 0; rank < job.ranks; ++rank) boxes[rank] = job.partition.box(stage, rank);
@@ -86,9 +85,9 @@ void check_job(const Job& job) {
         std::vector<Exchange> inward;
         std::vector<Exchange> outward;
         for (Index rank = 0; rank < job.ranks; ++rank) {
-            const Schedule schedule = job.schedule(direction, rank);
-            if (schedule.inward) inward.push_back(*schedule.inward);
-            if (schedule.outward) outward.push_back(*schedule.outward);
+            const RankWork work = job.work_of(direction, rank);
+            if (work.inward) inward.push_back(*work.inward);
+            if (work.outward) outward.push_back(*work.outward);
         }
         REQUIRE(inward.size() + outward.size() == (job.partition.stages.size() - 1) * job.ranks);
         check_exchange(inward);
@@ -98,10 +97,10 @@ void check_job(const Job& job) {
 
 TEST_CASE("slabs split the first axis of the signal and the second of the spectrum") {
     const Job job(SignalType::f64, {7, 5, 10}, 3);
-    CHECK(signal_box_of(job.specification, job.partition, 0) == Box{{0, 0, 0}, {3, 5, 10}});
-    CHECK(signal_box_of(job.specification, job.partition, 2) == Box{{5, 0, 0}, {2, 5, 10}});
-    CHECK(job.schedule(Direction::forward, 1).output == Box{{0, 2, 0}, {7, 2, 6}});
-    CHECK(job.schedule(Direction::forward, 2).output == Box{{0, 4, 0}, {7, 1, 6}});
+    CHECK(signal_box_of(job.problem, job.partition, 0) == Box{{0, 0, 0}, {3, 5, 10}});
+    CHECK(signal_box_of(job.problem, job.partition, 2) == Box{{5, 0, 0}, {2, 5, 10}});
+    CHECK(job.work_of(Direction::forward, 1).output == Box{{0, 2, 0}, {7, 2, 6}});
+    CHECK(job.work_of(Direction::forward, 2).output == Box{{0, 4, 0}, {7, 1, 6}});
 }
 
 TEST_CASE("pencils are chosen when there are more ranks than planes, or when asked for") {
@@ -150,33 +149,33 @@ TEST_CASE("a piece is a sixteenth of a rank's data at most, even with one plane 
     for (const Index ranks : {64, 512, 2048, 4096}) {
         const Job job(SignalType::f64, {2048, 2048, 2048}, ranks);
         for (const auto direction : {Direction::forward, Direction::inverse}) {
-            const Schedule schedule = job.schedule(direction, ranks - 1);
-            const Index own = std::max(volume(schedule.input), volume(schedule.output));
-            for (const auto& exchange : {schedule.inward, schedule.outward}) {
+            const RankWork work = job.work_of(direction, ranks - 1);
+            const Index own = std::max(volume(work.input), volume(work.output));
+            for (const auto& exchange : {work.inward, work.outward}) {
                 if (exchange) CHECK(exchange->buffer_elements() * least_pieces <= own);
             }
-            for (const Sweep& sweep : schedule.sweeps) CHECK(sweep.tiling.count() >= 8);
+            for (const PiecewiseTransform& transform : work.transforms) CHECK(transform.splitter.count() >= 8);
         }
     }
 }
 
 TEST_CASE("a part of more than 2^31 elements goes as messages whose bytes fit an int") {
     const Job job(SignalType::c64, {8192, 8192, 8192}, 2, {.piece_bytes = SIZE_MAX});
-    const Exchange exchange = job.schedule(Direction::forward, 1).inward.value();
+    const Exchange exchange = job.work_of(Direction::forward, 1).inward.value();
     const Box last = exchange.part(exchange.self, exchange.others.front(), exchange.rounds() - 1);
     CHECK(last == Box{{8192 - 256, 0, 0}, {256, 4096, 8192}});
     CHECK(volume(last) == Index{1} << 33);
     CHECK(exchange.longest_message_bytes == Index{1} << 30);
 }
 
-TEST_CASE("the manual's table for 2048^3 is what rank 0's schedule gives") {
+TEST_CASE("the manual's table for 2048^3 is what rank 0's work gives") {
     // The grid, then in whole MiB: its spectrum, what it sends, its work array and one buffer.
     const auto row = [](Index ranks, Decomposition decomposition) {
         const Job job(SignalType::f64, {2048, 2048, 2048}, ranks, {decomposition});
-        const Schedule schedule = job.schedule(Direction::inverse, 0);
+        const RankWork work = job.work_of(Direction::inverse, 0);
         Index sent = 0;
         Index buffer = 0;
-        for (const auto& exchange : {schedule.inward, schedule.outward}) {
+        for (const auto& exchange : {work.inward, work.outward}) {
             if (!exchange) continue;
             buffer = std::max(buffer, exchange->buffer_elements());
             for (Index round = 0; round < exchange->rounds(); ++round) {
@@ -185,12 +184,9 @@ TEST_CASE("the manual's table for 2048^3 is what rank 0's schedule gives") {
         }
         const auto mebibytes = [](Index elements) { return (elements * 16 + (1 << 19)) >> 20; };
         const Grid grid = job.partition.grid;
-        return std::vector{grid[0],
-                           grid[1],
-                           mebibytes(volume(schedule.input)),
-                           mebibytes(sent),
-                           mebibytes(volume(schedule.resident)),
-                           mebibytes(buffer)};
+        return std::vector{
+            grid[0],          grid[1], mebibytes(volume(work.input)), mebibytes(sent), mebibytes(volume(work.resident)),
+            mebibytes(buffer)};
     };
     using Row = std::vector<Index>;
     CHECK(row(64, Decomposition::slabs) == Row{64, 1, 1025, 1009, 1025, 32});
