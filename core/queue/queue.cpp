@@ -50,6 +50,13 @@ QueueState& state_of(const Queue& queue, std::string_view operation) {
     return *Access::state(queue);
 }
 
+Event record_event(const Queue& queue, backend::Timing timing) {
+    QueueState& state = state_of(queue, "Queue::record");
+    const Ticket ticket = state.timeline()->issued();
+    return Access::make<Event>(std::make_shared<const EventState>(
+        EventState{&state.device(), state.timeline(), ticket, state.driver().record(timing)}));
+}
+
 Queue adopt_queue(const Device& device, std::unique_ptr<backend::Queue> driver, QueueOwner owner) {
     return Access::make<Queue>(std::make_shared<QueueState>(state_of(device, "Queue"), std::move(driver), owner));
 }
@@ -90,12 +97,7 @@ Queue::Queue(const Device& device) {
 
 Device Queue::device() const { return detail::state_of(*this, "Queue::device").device().handle(); }
 
-Event Queue::record() const {
-    detail::QueueState& queue = detail::state_of(*this, "Queue::record");
-    const detail::Ticket ticket = queue.timeline()->issued();
-    return detail::Access::make<Event>(std::make_shared<const detail::EventState>(
-        detail::EventState{&queue.device(), queue.timeline(), ticket, queue.driver().record(backend::Timing::on)}));
-}
+Event Queue::record() const { return detail::record_event(*this, backend::Timing::on); }
 
 void Queue::wait(const Event& event) const {
     detail::QueueState& queue = detail::state_of(*this, "Queue::wait");

@@ -48,6 +48,9 @@ struct EventState {
 // Throws InvalidArgument, in the name of `operation`, if the handle is empty.
 QueueState& state_of(const Queue& queue, std::string_view operation);
 
+// As Queue::record. The library's own events only order work, and so take Timing::off.
+Event record_event(const Queue& queue, backend::Timing timing);
+
 // A handle to a queue that the caller made.
 Queue adopt_queue(const Device& device, std::unique_ptr<backend::Queue> driver, QueueOwner owner);
 

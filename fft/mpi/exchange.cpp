@@ -5,6 +5,8 @@
 
 #include <lamina/detail/transfer.hpp>
 
+#include "core/queue/queue_state.hpp"
+
 namespace lamina::detail::distributed {
 
 Pipeline::Pipeline(const CallContext& context, const Exchange& exchange, const Workspace& workspace, BoxView outer,
@@ -43,7 +45,7 @@ void Pipeline::run(DeferredError& deferred) {
             address(round + 1);
             deferred.attempt([&] {
                 produce(round + 1);
-                ready = context_.queue.record();
+                ready = record_event(context_.queue, backend::Timing::off);
             });
         }
         pending_.wait();
