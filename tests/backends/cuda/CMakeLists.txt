@@ -9,6 +9,9 @@ endfunction()
 
 add_dependencies(lamina-conformance lamina_cuda_sim)
 lamina_conformance_runs(cuda-sim ARGUMENTS --device cuda:0 LABELS cuda-sim ENVIRONMENT ${lamina_simulated_cuda})
+# The second device has less shared memory, so shorter rows take several passes.
+lamina_test(cuda-sim.vkfft_faults-in-64-kib LABELS cuda-sim vkfft ENVIRONMENT ${lamina_simulated_cuda}
+            COMMAND lamina-conformance --device cuda:1 --filenames-as-tags "[#vkfft_faults]~[.]")
 lamina_test(long.cuda-sim.random_transforms LABELS long ENVIRONMENT ${lamina_simulated_cuda}
             COMMAND lamina-conformance --device cuda:0 --filenames-as-tags "[#random_transforms][long]")
 
