@@ -30,8 +30,8 @@ constexpr std::size_t nvidia_reserved_bytes = 16;
 std::size_t most_nvidia_shared_kib(const Tile& tile) {
     if (is_power_of_two(tile.length)) return 128;
     if (tile.lines == Lines::columns) return 64;
-    // In one kernel, each thread would hold 33 to 66 points. A long real row is transformed at half its length.
-    for (const Index length : {5915, 6655, 7865, 7986}) {
+    // In one kernel, each thread would hold 22 to 66 points. A long real row is transformed at half its length.
+    for (const Index length : {5915, 6655, 7436, 7865, 7986}) {
         if (tile.length == length || tile.length == 2 * length) return 32;
     }
     return is_smooth(tile.length) || tile.precision == Precision::f64 ? 64 : 44;

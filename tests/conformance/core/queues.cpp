@@ -70,15 +70,15 @@ TEST_CASE("more threads than there are bounce buffers move large slices at once"
     const Queue shared(test::each_device());
     constexpr int count = (1 << 20) + 999;
     const Array<int> rows(shared.device(), {6, count});
-    std::vector<std::future<bool>> results;
+    std::vector<std::future<bool>> results(6);
     for (int row = 0; row < 6; ++row) {
-        results.push_back(std::async(std::launch::async, [&, row] {
+        results[row] = std::async(std::launch::async, [&, row] {
             const Queue queue = row < 2 ? shared : Queue(shared.device());
             std::vector<int> values(count);
             std::iota(values.begin(), values.end(), row * count);
             upload(queue, values, rows[row]);
             return to_vector(queue, rows[row]) == values;
-        }));
+        });
     }
     for (std::future<bool>& is_right : results) CHECK(is_right.get());
 }

@@ -103,9 +103,10 @@ TEST_CASE("the simulator's approximate sine and cosine are as wrong as the PTX m
     REQUIRE(module.launch("turn", {.threads = 201}, in.get(), out.get()) == CUDA_SUCCESS);
     const std::vector<float> results = raw::download<float>(out.get(), 2 * angles.size());
     for (const std::size_t is_sine : {0, 1}) {
-        std::vector<double> errors;
-        for (const double angle : angles) {
-            errors.push_back(results[2 * errors.size() + is_sine] - (is_sine ? std::sin(angle) : std::cos(angle)));
+        std::vector<double> errors(angles.size());
+        for (std::size_t i = 0; i < angles.size(); ++i) {
+            const double angle = angles[i];
+            errors[i] = results[2 * i + is_sine] - (is_sine == 1 ? std::sin(angle) : std::cos(angle));
         }
         CHECK(errors[100] == 0);
         for (const double worst : {std::ranges::max(errors), -std::ranges::min(errors)}) {

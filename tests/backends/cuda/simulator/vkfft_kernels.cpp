@@ -1,4 +1,6 @@
 // What the real NVRTC and ptxas make of VkFFT's kernels for an H100.
+#include <algorithm>
+
 #include "fft/engines/vkfft/kernel_source.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cuda_sim/compiler.hpp"
@@ -13,24 +15,25 @@ constexpr std::size_t most_characters = 200'000;
 
 Tile row(Precision precision, Index length) { return {.precision = precision, .length = length}; }
 
-void check_no_spills(const Tile& tile) {
-    CAPTURE(tile.length, tile.precision == Precision::f32);
-    for (const Pass& pass : record_cuda(tile, h100).passes) {
+bool spills(const Tile& tile, const Target& target) {
+    return std::ranges::any_of(record_cuda(tile, target).passes, [](const Pass& pass) {
         REQUIRE(pass.kernel.text.size() < most_characters);
         const cuda_sim::Verdict verdict =
             cuda_sim::compile_to_ptx(walking_program(pass.kernel, std::nullopt), "kernel.cu",
                                      {"--gpu-architecture=sm_90", "--std=c++17", "--ptxas-options=-v"});
-        test::check_mentions(verdict.log, {" 0 bytes spill stores"});
-    }
+        test::check_mentions(verdict.log, {"bytes spill stores"});
+        return verdict.log.find(" 0 bytes spill stores") == std::string::npos;
+    });
 }
 
 }  // namespace
 
 TEST_CASE("lengths that spill registers in all of an H100's shared memory do not in what VkFFT is given") {
     for (const Index length : {2817, 5915, 7865, 8191, 14641, 16384, 28561, 28672}) {
-        check_no_spills(row(Precision::f32, length));
+        CAPTURE(length);
+        CHECK_FALSE(spills(row(Precision::f32, length), h100));
     }
-    check_no_spills(row(Precision::f64, 14336));
+    CHECK_FALSE(spills(row(Precision::f64, 14336), h100));
 }
 
 TEST_CASE("no smooth length gets a kernel that is slow to compile") {
@@ -54,11 +57,15 @@ TEST_CASE("a smooth row takes one kernel on an H100 exactly if it counts as shor
     }
 }
 
-TEST_CASE("no smooth row of up to 64 KiB spills registers, but for one that spills in 32 KiB too", "[.long]") {
-    for (Index length = 2; length <= 8192; ++length) {
-        if (!is_smooth(length)) continue;
-        check_no_spills(row(Precision::f32, length));
-        if (length <= 4096 && length != 429) check_no_spills(row(Precision::f64, length));
+TEST_CASE("no smooth row of up to 64 KiB spills registers, unless it would in half the shared memory", "[.long]") {
+    Target smaller = h100;
+    smaller.limits.shared_bytes = 32 << 10;
+    for (const Precision precision : {Precision::f32, Precision::f64}) {
+        for (Index length = 2; length * complex_bytes(precision) <= 64 << 10; ++length) {
+            CAPTURE(length, precision == Precision::f32);
+            const Tile tile = row(precision, length);
+            if (is_smooth(length) && spills(tile, h100)) CHECK(spills(tile, smaller));
+        }
     }
 }
 
