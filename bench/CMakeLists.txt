@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_library(lamina_bench_support STATIC support/comparison.cpp)
+add_library(lamina_bench_support STATIC support/comparison.cpp support/device_comparison.cpp)
 lamina_internal(lamina_bench_support)
 target_link_libraries(lamina_bench_support PUBLIC lamina::lamina benchmark::benchmark)
 
@@ -20,6 +20,7 @@ function(lamina_benchmarks area)
     set_target_properties(bench-${area} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
+add_subdirectory(raw)
 add_subdirectory(core)
 add_subdirectory(toolbox)
 if(LAMINA_WITH_CUDA)
@@ -33,4 +34,5 @@ if(LAMINA_WITH_MPI)
     add_subdirectory(mpi)
 endif()
 add_subdirectory(expressions)
+add_subdirectory(gpu)
 add_subdirectory(fft)

@@ -6,7 +6,7 @@
 #include <lamina/cuda.hpp>
 
 #include "backends/cuda/context.hpp"
-#include "bench/cuda/raw_engines.hpp"
+#include "bench/raw/engines.hpp"
 #include "bench/support/comparison.hpp"
 
 namespace lamina::bench {
@@ -18,17 +18,18 @@ using Spectrum = Array<std::complex<double>>;
 
 constexpr Index cube_length = 256;
 
-// A program that uses one raw engine, with its context current as the runtime API would keep it.
+// A program that uses one raw engine.
 class RawProgram {
 public:
-    RawProgram(const Queue& queue, const Array<double>& signal, const Spectrum& expected, RawEngine engine)
-        : queue_(queue), signal_(cuda::native_context(queue.device())), spectrum_(signal_.context()) {
-        const ContextGuard guard(signal_.context());
-        const Array<double> own_signal = allocate_like(signal, signal_);
-        const Spectrum own_spectrum = allocate_like(expected, spectrum_);
+    RawProgram(const Queue& queue, const Array<double>& signal, const Spectrum& expected, const RawEngine& engine)
+        : queue_(queue) {
+        const auto own_signal = own_allocation<double>(queue.device(), signal.shape());
+        const auto own_spectrum = own_allocation<std::complex<double>>(queue.device(), expected.shape());
         copy(queue, signal, own_signal);
-        transform_ = engine({cuda::native_device(queue.device()), cuda::native_stream(queue), cube_length,
-                             signal_.get(), spectrum_.get()});
+        transform_ = engine.plan({queue,
+                                  {.lengths = signal.shape(), .is_real = true, .is_double = true},
+                                  own_signal.buffer(),
+                                  own_spectrum.buffer()});
         run();
         const auto agree = [](auto raw, auto ours) { return std::abs(raw - ours) < 1e-6; };
         if (!std::ranges::equal(to_vector(queue, own_spectrum), to_vector(queue, expected), agree)) {
@@ -36,13 +37,9 @@ public:
         }
     }
 
-    ~RawProgram() {
-        if (const ContextGuard guard{signal_.context(), std::nothrow}) transform_ = nullptr;
-    }
-
     void run() const {
-        const ContextGuard guard(signal_.context());
         transform_();
+        const ContextGuard guard(cuda::native_context(queue_.device()));
         driver().cuStreamSynchronize(cuda::native_stream(queue_));
     }
 
@@ -57,22 +54,12 @@ public:
     }
 
 private:
-    template <class T>
-    static Array<T> allocate_like(const Array<T>& model, backend::cuda::OwnedAddress& memory) {
-        const std::size_t bytes = model.size() * sizeof(T);
-        driver().cuMemAlloc(memory.receiver(), bytes);
-        return {cuda::wrap(model.device(), reinterpret_cast<void*>(memory.get()), bytes), model.shape()};
-    }
-
     Queue queue_;
-    backend::cuda::OwnedAddress signal_;
-    backend::cuda::OwnedAddress spectrum_;
     RawTransform transform_;
 };
 
-// The peer is the fastest of `raw_engines`.
-std::optional<Contestants> main_job(const Device& device, fft::Engine engine,
-                                    const std::vector<RawEngine>& raw_engines) {
+// The peer is the raw form of `engine`, or the faster raw engine if that is automatic.
+std::optional<Contestants> main_job(const Device& device, fft::Engine engine) {
     if (device.info().backend != Backend::cuda) return std::nullopt;
     const Queue queue(device);
     const Array<double> signal = Array<double>(device, {3, cube_length, cube_length, cube_length})[1];
@@ -85,7 +72,8 @@ std::optional<Contestants> main_job(const Device& device, fft::Engine engine,
     plan.forward(queue, signal, spectrum);
 
     std::shared_ptr<const RawProgram> peer;
-    for (const RawEngine raw_engine : raw_engines) {
+    for (const RawEngine& raw_engine : raw_engines(device)) {
+        if (engine != fft::Engine::automatic && engine != raw_engine.engine) continue;
         auto candidate = std::make_shared<const RawProgram>(queue, signal, spectrum, raw_engine);
         if (!peer || candidate->best_time() < peer->best_time()) peer = std::move(candidate);
     }
@@ -96,15 +84,12 @@ std::optional<Contestants> main_job(const Device& device, fft::Engine engine,
     return Contestants{ours, [peer] { peer->run(); }};
 }
 
-const bool main_jobs_added =
-    compare({"cuda/256^3 real f64 on a slice", "the faster raw engine", 1.02,
-             [](const Device& device) {
-                 return main_job(device, fft::Engine::automatic, {raw_cufft, raw_vkfft});
-             }}) &&
-    compare({"cuda/the same by cufft", "raw cuFFT", std::nullopt,
-             [](const Device& device) { return main_job(device, fft::Engine::cufft, {raw_cufft}); }}) &&
-    compare({"cuda/the same by vkfft", "raw VkFFT", std::nullopt,
-             [](const Device& device) { return main_job(device, fft::Engine::vkfft, {raw_vkfft}); }});
+const bool main_jobs_added = compare({"cuda/256^3 real f64 on a slice", "the faster raw engine", 1.02,
+                                      [](const Device& device) { return main_job(device, fft::Engine::automatic); }}) &&
+                             compare({"cuda/the same by cufft", "raw cuFFT", std::nullopt,
+                                      [](const Device& device) { return main_job(device, fft::Engine::cufft); }}) &&
+                             compare({"cuda/the same by vkfft", "raw VkFFT", std::nullopt,
+                                      [](const Device& device) { return main_job(device, fft::Engine::vkfft); }});
 
 }  // namespace
 }  // namespace lamina::bench

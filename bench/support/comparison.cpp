@@ -87,6 +87,7 @@ void register_comparisons() {
 }
 
 bool print_results(std::ostream& stream) {
+    if (results.empty()) return true;
     stream << "\n| work | device | lamina, ms | peer | peer, ms | ratio | target |\n|---|---|--:|---|--:|--:|---|\n";
     for (const Result& result : results) {
         const Comparison& comparison = *result.comparison;

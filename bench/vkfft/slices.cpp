@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "bench/raw/engines.hpp"
 #include "bench/support/comparison.hpp"
-#include "bench/vkfft/raw_vkfft.hpp"
 
 namespace lamina::bench {
 namespace {
@@ -22,13 +22,17 @@ std::optional<Contestants> rows_of_a_slice(const Device& device, Index rows, int
     const auto output = Array<Complex>(device, {3, rows, row_length})[2];
     const fft::Plan<Complex> plan(device, input.shape(),
                                   {.axes = {1}, .engine = fft::Engine::vkfft, .allow_staging = false});
-    const RawRows raw = raw_vkfft_rows(queue, values, row_length);
+    const auto raw_input = own_allocation<Complex>(device, input.shape());
+    const auto raw_output = own_allocation<Complex>(device, output.shape());
+    const RawTransform raw = plan_raw_vkfft_on_opencl(
+        {queue, {.batch = rows, .lengths = {row_length}}, raw_input.buffer(), raw_output.buffer()});
 
     upload(queue, values, input);
     plan.forward(queue, input, output);
-    raw.enqueue();
+    upload(queue, values, raw_input);
+    raw();
     const auto agree = [](Complex ours, Complex theirs) { return std::abs(ours - theirs) < 0.01F; };
-    if (!std::ranges::equal(to_vector(queue, output), raw.result(), agree))
+    if (!std::ranges::equal(to_vector(queue, output), to_vector(queue, raw_output), agree))
         throw std::runtime_error("the answers differ");
 
     const auto repeated = [=](auto call) {
@@ -37,7 +41,7 @@ std::optional<Contestants> rows_of_a_slice(const Device& device, Index rows, int
             queue.finish();
         };
     };
-    return Contestants{repeated([=] { plan.forward(queue, input, output); }), repeated(raw.enqueue)};
+    return Contestants{repeated([=] { plan.forward(queue, input, output); }), repeated(raw)};
 }
 
 const bool added_many_rows = compare({"vkfft/c64 2048 x 512 along the last axis, on a slice", "raw VkFFT", 1.05,

@@ -7,10 +7,10 @@
 #include "backends/cuda/nvrtc.hpp"
 
 // Each name hides the global function from code in this namespace.
-namespace lamina::bench::stock {
+namespace raw_cuda {
 
-using backend::cuda::driver;
-using backend::cuda::nvrtc;
+using lamina::backend::cuda::driver;
+using lamina::backend::cuda::nvrtc;
 
 template <auto table, auto member, class Signature>
 struct Forwarder;
@@ -72,4 +72,4 @@ inline constexpr auto cudaEventSynchronize = [](CUevent event) {
     return as_runtime(driver().cuEventSynchronize, event);
 };
 
-}  // namespace lamina::bench::stock
+}  // namespace raw_cuda
