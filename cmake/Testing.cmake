@@ -1,6 +1,14 @@
 # How tests are built and made known to ctest. CONTRIBUTING.md describes the labels.
 
+# A ctest test holds many cases. It is "Skipped" if all of them were; the other skipped cases are listed after the run.
+set(lamina_skip_log "${PROJECT_BINARY_DIR}/skipped-cases.txt")
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/CTestCustom.cmake" @ONLY CONTENT [[
+set(CTEST_CUSTOM_PRE_TEST [=["@CMAKE_COMMAND@" -E rm -f "@lamina_skip_log@"]=])
+set(CTEST_CUSTOM_POST_TEST [=["@CMAKE_COMMAND@" "-DLOG=@lamina_skip_log@" -P "@CMAKE_CURRENT_LIST_DIR@/ListSkips.cmake"]=])
+]])
+
 set(lamina_test_environment
+    "LAMINA_TEST_SKIP_LOG=${lamina_skip_log}"
     "LAMINA_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
     # PoCL has a cache of its own, and compiles each kernel a second time for lamina's. tests/core/programs turns it on.
     "LAMINA_CACHE_MIB=0"
@@ -9,7 +17,7 @@ set(lamina_test_environment
 
 # lamina_test(<name> COMMAND <word>... [LABELS <label>...] [ENVIRONMENT <name=value>...] [FAIL_ON <regex>])
 #
-# A test labelled long or large runs only under `ctest -C long`.
+# A test labelled long or large runs only under `ctest -C long`. One that exits with 77 is reported as skipped.
 function(lamina_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "FAIL_ON" "COMMAND;LABELS;ENVIRONMENT")
     if("long" IN_LIST test_LABELS OR "large" IN_LIST test_LABELS)
@@ -19,6 +27,7 @@ function(lamina_test name)
         add_test(NAME ${name} COMMAND ${test_COMMAND})
         set_property(TEST ${name} PROPERTY TIMEOUT 900)
     endif()
+    set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
     set_property(TEST ${name} PROPERTY LABELS ${test_LABELS})
     set_property(TEST ${name} PROPERTY ENVIRONMENT ${lamina_test_environment} ${test_ENVIRONMENT})
     if(test_FAIL_ON)

@@ -9,6 +9,7 @@ using Catch::Clara::Opt;
 #define CATCH_CONFIG_RUNNER
 // PoCL handles SIGFPE and others itself, and the sanitizers report a crash better.
 #define CATCH_CONFIG_NO_POSIX_SIGNALS
+#define CATCH_CONFIG_DEFAULT_REPORTER "console-with-skips"
 #include <catch2/catch.hpp>
 using ListenerBase = Catch::TestEventListenerBase;
 using Catch::clara::Opt;
@@ -17,8 +18,12 @@ using Catch::clara::Opt;
 #include <iostream>
 
 #include "tests/support/subjects.hpp"
+#include "tests/support/totals.hpp"
 
 namespace {
+
+// The status that ctest and gpu-check read as "skipped".
+constexpr int status_skipped = 77;
 
 // A test case is the outermost section, and is entered once for each subject.
 class TallyListener : public ListenerBase {
@@ -40,9 +45,24 @@ private:
     int depth_ = 0;
 };
 
+#ifdef CATCH_CONFIG_RUNNER
+// Catch2 v2 knows no skips, and its summary would count them as passes. After a skip, our table takes its place.
+class ConsoleWithSkips : public Catch::ConsoleReporter {
+public:
+    using ConsoleReporter::ConsoleReporter;
+
+    void testRunEnded(const Catch::TestRunStats& run) override {
+        if (lamina::test::totals().skipped == 0) ConsoleReporter::testRunEnded(run);
+    }
+};
+#endif
+
 }  // namespace
 
 CATCH_REGISTER_LISTENER(TallyListener)
+#ifdef CATCH_CONFIG_RUNNER
+CATCH_REGISTER_REPORTER("console-with-skips", ConsoleWithSkips)
+#endif
 
 int main(int argc, char** argv) try {
     Catch::Session session;
@@ -58,7 +78,17 @@ int main(int argc, char** argv) try {
 
     const int status = session.run();
     lamina::test::print_tally(std::cout);
-    return status == 0 ? 0 : 1;
+    lamina::test::log_skips();
+
+    const lamina::test::Totals totals = lamina::test::totals();
+    // Catch2 v3 has a status of its own for a run in which every test case was skipped on some subject.
+#ifdef CATCH_CONFIG_RUNNER
+    const bool is_only_skips = false;
+#else
+    const bool is_only_skips = status == 4 && totals.skipped > 0 && totals.failed == 0;
+#endif
+    if (status != 0 && !is_only_skips) return 1;
+    return totals.is_all_skipped ? status_skipped : 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -1,14 +1,20 @@
 // Chooses the subjects, and keeps the tally.
 #include "tests/support/subjects.hpp"
 
+#include <cstdlib>
+#include <fstream>
 #include <iomanip>
 #include <map>
 #include <ostream>
 #include <set>
+#include <sstream>
+
+#include "tests/support/totals.hpp"
 
 namespace lamina::test {
 namespace {
 
+// A test is in one of these. It may run several times on a subject, and a failure outranks a skip, and that a pass.
 struct Outcomes {
     std::set<std::string> passed;
     std::set<std::string> failed;
@@ -20,6 +26,7 @@ struct Tally {
     std::map<std::string, Outcomes> by_subject;
     std::string subject;
     std::string missing_ability;
+    bool has_whole_run = false;
 };
 
 Tally& tally() {
@@ -62,21 +69,33 @@ void check_mentions(std::string_view text, std::initializer_list<std::string_vie
     }
 }
 
-void note_skip(std::string_view missing_ability) { tally().missing_ability = missing_ability; }
+void note_skip(std::string_view missing_ability) {
+    tally().missing_ability = missing_ability;
+#ifdef SKIP
+    // Catch2 counts skips itself from v3.3 on. Its macro also throws, but leaving the test is the caller's job.
+    try {
+        SKIP("for lack of " << missing_ability);
+    } catch (const Catch::TestSkipException&) {
+    }
+#endif
+}
 
 const std::string& current_subject() { return tally().subject; }
 
 void end_run(const std::string& test, bool passed) {
     Tally& all = tally();
     Outcomes& outcomes = all.by_subject[all.subject.empty() ? "(no one device)" : all.subject];
-    if (!passed) {
+    if (!passed || outcomes.failed.contains(test)) {
         outcomes.failed.insert(test);
+        outcomes.skipped.erase(test);
         outcomes.passed.erase(test);
     } else if (!all.missing_ability.empty()) {
         outcomes.skipped[test] = all.missing_ability;
-    } else if (!outcomes.failed.contains(test)) {
+        outcomes.passed.erase(test);
+    } else if (!outcomes.skipped.contains(test)) {
         outcomes.passed.insert(test);
     }
+    if (all.missing_ability.empty()) all.has_whole_run = true;
     all.subject.clear();
     all.missing_ability.clear();
 }
@@ -95,6 +114,31 @@ void print_tally(std::ostream& stream) {
             stream << "    skipped, for lack of " << ability << ": " << test << '\n';
         }
     }
+    const Totals all = totals();
+    stream << "In all: " << all.passed << " passed, " << all.failed << " failed, " << all.skipped << " skipped\n";
+}
+
+Totals totals() {
+    Totals all{.is_all_skipped = !tally().by_subject.empty() && !tally().has_whole_run};
+    for (const auto& [subject, outcomes] : tally().by_subject) {
+        all.passed += outcomes.passed.size();
+        all.failed += outcomes.failed.size();
+        all.skipped += outcomes.skipped.size();
+    }
+    return all;
+}
+
+void log_skips() {
+    const char* path = std::getenv("LAMINA_TEST_SKIP_LOG");
+    if (path == nullptr || *path == '\0') return;
+    std::ostringstream lines;
+    for (const auto& [subject, outcomes] : tally().by_subject) {
+        for (const auto& [test, ability] : outcomes.skipped) {
+            lines << subject << ", for lack of " << ability << ": " << test << '\n';
+        }
+    }
+    // In one piece, since other tests append at the same time.
+    std::ofstream(path, std::ios::app) << lines.str();
 }
 
 }  // namespace lamina::test

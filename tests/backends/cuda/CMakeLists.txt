@@ -45,6 +45,8 @@ find_library(LAMINA_CUDA_STUB cuda PATHS "${CUDAToolkit_LIBRARY_DIR}/stubs" NO_D
 if(LAMINA_CUDA_STUB)
     lamina_simulated_test(stub-driver cuda-tests FILTER [stub-driver]
                           ENVIRONMENT LAMINA_CUDA_DRIVER=${LAMINA_CUDA_STUB})
+else()
+    lamina_skipped_test(cuda-sim.stub-driver "the toolkit's stub of the driver" LABELS cuda-sim)
 endif()
 
 lamina_test_program(cuda-simulator-tests

@@ -68,6 +68,7 @@ TEST_CASE("a binary that is cut short never reaches the driver") {
 }
 
 TEST_CASE("a kernel can have all the shared memory that its GPU gives on request") {
+    REQUIRE(Device::open("cuda").info().backend == Backend::cuda);  // or the loop would check nothing
     for (const Device& device : Device::all()) {
         if (device.info().backend != Backend::cuda) continue;
         const Kernel kernel = Program::compile(device, R"(

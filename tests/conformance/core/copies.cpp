@@ -129,6 +129,8 @@ TEST_CASE("a copy goes between any two devices and kinds, on either one's queue"
             far.check_unchanged();
         }
     }
+    SKIP_UNLESS(here.supports(MemoryKind::pinned), "pinned memory");
+    SKIP_UNLESS(here.supports(MemoryKind::managed), "managed memory");
 }
 
 TEST_CASE("a bad copy, fill or transfer is refused, and changes nothing") {

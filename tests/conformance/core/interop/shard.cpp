@@ -30,7 +30,7 @@ TEST_CASE("a shard has the same bytes everywhere, and lives where its chunks do"
     expected.insert(expected.end(), {1, 2, 3, 15, 16, 17, 18, 19});
 
     for (const MemoryKind kind : {MemoryKind::device, MemoryKind::pinned, MemoryKind::managed}) {
-        if (!queue.device().supports(kind)) continue;
+        SKIP_UNLESS(queue.device().supports(kind), kind == MemoryKind::pinned ? "pinned memory" : "managed memory");
         CAPTURE(kind);
         const Pool pool(queue.device(), {.kind = kind});
         const std::size_t default_allocations = queue.device().pool().stats().driver_allocations;

@@ -152,7 +152,7 @@ TEST_CASE("arrays in pinned and managed memory are transformed too") {
     Rig rig(subject);
     const auto on_device = rig.array<c64>({256});
     for (const MemoryKind kind : {MemoryKind::pinned, MemoryKind::managed}) {
-        if (!subject.device.supports(kind)) continue;
+        SKIP_UNLESS(subject.device.supports(kind), "managed memory");
         CAPTURE(kind);
         const auto other = rig.array<c64>({512}, subject.device.pool(kind));
         CHECK(rig.forward<c64>(other[Range{1, 257}], on_device).output != fft::Route::staged);
