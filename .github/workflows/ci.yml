@@ -16,5 +16,7 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # the examples of the first release are taken from the history
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run

@@ -72,7 +72,21 @@ conformance_program() {
     prefix/bin/lamina-conformance --device host "a kernel gets dynamic shared memory,ranges follow*" | tee table
     grep -E '^host +1 +0 +1$' table
     grep 'skipped, for lack of kernels' table
+    if grep 'All tests passed' table; then false; fi
     if prefix/bin/lamina-conformance --device abacus; then false; fi
+}
+
+# The examples of the first release, exactly as they were, against today's installed package.
+released_examples() {
+    local release=bc54431d77a0cc58f54c3ba472ddb7c1acd7f603
+    git -C "$source" cat-file -e "$release" || skip "the commit $release: git fetch --unshallow"
+    install_and_move "$build"
+    cp -r "$source/tests/package/released" project
+    git -C "$source" archive "$release" examples cmake/FindStb.cmake | tar -x -C project
+    cmake -S project -B user "-DCMAKE_PREFIX_PATH=$work/prefix" "-DLAMINA_WITH_MPI=$HAS_MPI" \
+        "-DDEVICES=$(prefix/bin/lamina-info | grep -oE '^  (host|opencl:0) ' | xargs | tr ' ' ';')"
+    cmake --build user
+    ctest --test-dir user --output-on-failure --no-tests=error
 }
 
 quiet_subproject() {
@@ -114,6 +128,7 @@ catch2_v3() {
     cmake --build v3 --target lamina-conformance
     v3/bin/lamina-conformance --libidentify | grep -E 'version: +3\.'
     v3/bin/lamina-conformance "[oclgrind]~[.]"
+    "$source/tests/tools/skips.sh" v3/bin/lamina-conformance
 }
 
 "$way"
