@@ -10,12 +10,13 @@ namespace {
 
 using namespace lamina;
 
-constexpr std::string_view usage = R"(Usage: lamina-info [--json | --gpus | --version | --help]
+constexpr std::string_view usage = R"(Usage: lamina-info [--json | --gpus | --free | --version | --help]
 
 Lists the backends of this build, their devices and FFT engines, and says why a backend has no device.
 
   --json     the same as JSON
   --gpus     only the id of each GPU, one a line
+  --free     the id of each GPU and the MiB that it has free, one a line
   --version  the library's version
   --help     this text
 )";
@@ -106,6 +107,12 @@ void print_gpus() {
     }
 }
 
+void print_free_memory() {
+    for (const Device& device : Device::all()) {
+        if (!device.info().is_cpu) std::cout << device.info().id << ' ' << (device.free_memory_bytes() >> 20) << '\n';
+    }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -120,6 +127,8 @@ int main(int argc, char** argv) try {
         print_json();
     } else if (flag == "--gpus") {
         print_gpus();
+    } else if (flag == "--free") {
+        print_free_memory();
     } else if (flag == "--version") {
         std::cout << "lamina " << version() << '\n';
     } else if (flag == "--help" || flag == "-h") {

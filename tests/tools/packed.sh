@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Packs gpu-check, moves the folder, and runs it with an empty environment.
+#
+# usage: packed.sh SOURCE PROGRAMS DEVICE [NAME=VALUE...]
+set -euxo pipefail
+source=$1 programs=$2 device=$3
+shift 3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+"$source/run" gpu-check --pack first "$programs"
+echo mine >first/notes
+"$source/run" gpu-check --pack first "$programs"
+[[ $(<first/notes) == mine ]]
+folder="it's moved"
+mv first "$folder"
+(($(du -sm "$folder" | cut -f 1) <= 48))
+
+# Nothing but the C library comes from this machine.
+for program in "$folder"/bin/*; do LD_LIBRARY_PATH="$folder/lib:$folder/lib/runtime" ldd "$program"; done >libraries
+if grep '=>' libraries | grep -vF "$folder/lib" | grep -vE 'lib(c|m|mvec|dl|rt|pthread)\.so'; then false; fi
+
+if [[ $device == opencl:* ]]; then
+    # As in NVIDIA's containers: the driver is there, and no file names it. This machine's driver plays its part.
+    mkdir no-vendors driver
+    name=$(cat /etc/OpenCL/vendors/*.icd | grep -m 1 pocl)
+    ln -s "$(PATH=$PATH:/sbin ldconfig -p | sed -n "s/^\s*${name%%.so*}\.so.* => //p" | head -n 1)" \
+        driver/libnvidia-opencl.so.1
+    env -i "OPENCL_VENDOR_PATH=$work/no-vendors" "LD_LIBRARY_PATH=$work/driver" \
+        "$folder/gpu-check" --device "$device" --steps job --output without-icd
+fi
+
+env -i "$@" "$folder/gpu-check" --device "$device" --minutes 40 --steps job,quick,headline,benchmarks --output results ||
+    { cat results/report.md && false; }
+for step in job quick headline benchmarks; do grep -F "| $device: $step | passed" results/report.md; done
+for line in 'forward: engine ' 'forward: right' 'inverse: engine ' 'inverse: right'; do
+    grep "^$line" results/report.md
+done
+grep "^| gpu/headline/c64 middle axis, inverse | $device | .*raw VkFFT: " results/report.md
+# Only a real middle axis is beyond a raw engine.
+if grep '; without raw' results/report.md | grep -v 'f32 middle axis.*without raw VkFFT: its real axis'; then false; fi
