@@ -121,7 +121,7 @@ private:
     DeviceWork checked(DeviceWork work, const Array<Signal>& signal, const Array<Bin>& spectrum, double scale) const {
         known_.set_up(direction_, signal, spectrum);
         work.enqueue();
-        if (!known_.is_right(direction_, signal, spectrum, scale)) throw Error(work.name + " gave a wrong answer");
+        if (!known_.is_right(direction_, signal, spectrum, scale)) throw Error("a wrong answer from " + work.name);
         if (destroys_input()) work.restore = [known = known_, spectrum] { known.write_spectrum(spectrum); };
         return work;
     }

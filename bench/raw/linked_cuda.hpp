@@ -3,6 +3,9 @@
 
 #include <cuda_runtime_api.h>
 
+#include <set>
+#include <string>
+
 #include "backends/cuda/driver.hpp"
 #include "backends/cuda/nvrtc.hpp"
 
@@ -26,7 +29,6 @@ struct Forwarder<table, member, Result(Parameters...)> {
 LAMINA_FORWARD(driver, cuDeviceGetAttribute);
 LAMINA_FORWARD(driver, cuFuncSetAttribute);
 LAMINA_FORWARD(driver, cuLaunchKernel);
-LAMINA_FORWARD(driver, cuMemcpyHtoD);
 LAMINA_FORWARD(driver, cuModuleGetFunction);
 LAMINA_FORWARD(driver, cuModuleGetGlobal);
 LAMINA_FORWARD(driver, cuModuleLoadDataEx);
@@ -43,6 +45,16 @@ LAMINA_FORWARD(nvrtc, nvrtcGetPTXSize);
 #undef LAMINA_FORWARD
 
 inline constexpr auto nvrtcGetErrorString = [](nvrtcResult result) { return nvrtc().error_name.unchecked(result); };
+
+// VkFFT splits a grid of over 65,535 blocks into several launches, and version 1.2.26 sets each one's position by a
+// copy on stream 0. lamina's streams are not ordered with that one, so the copy goes on the stream of the launches
+// instead.
+inline CUstream launch_stream = nullptr;
+inline constexpr auto cuMemcpyHtoD = [](CUdeviceptr target, const void* source, std::size_t bytes) {
+    static std::set<std::string> kept;  // the copy may read its source late, and there are few distinct values
+    const char* constants = kept.emplace(static_cast<const char*>(source), bytes).first->data();
+    return driver().cuMemcpyAsync.unchecked(target, reinterpret_cast<CUdeviceptr>(constants), bytes, launch_stream);
+};
 
 // The runtime's functions, by the driver's that they call. The two number their common errors alike.
 

@@ -49,6 +49,7 @@ public:
         settings.stream = &stream_;
         settings.num_streams = 1;
         const ContextGuard guard(context_);
+        launch_stream = stream_;
         bench::require_vkfft_success(initializeVkFFT(&application_, settings));
     }
     Application(const Application&) = delete;
@@ -59,6 +60,7 @@ public:
 
     void enqueue() {
         const ContextGuard guard(context_);
+        launch_stream = stream_;
         VkFFTLaunchParams parameters{};
         parameters.inputBuffer = &input_buffer_;
         parameters.buffer = &buffer_;
