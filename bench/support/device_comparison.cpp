@@ -103,9 +103,7 @@ void measure_on_device(benchmark::State& state, const DeviceComparison& comparis
 
 }  // namespace
 
-bool is_real_gpu(const Device& device) {
-    return !device.info().is_cpu && !device.info().name.starts_with("Simulated");
-}
+bool is_real_gpu(const Device& device) { return !device.info().is_cpu && !device.info().name.starts_with("Simulated"); }
 
 bool compare_on_device(DeviceComparison comparison) {
     device_comparisons().push_back(std::move(comparison));
