@@ -22,11 +22,11 @@ for program in "$folder"/bin/*; do LD_LIBRARY_PATH="$folder/lib:$folder/lib/runt
 if grep '=>' libraries | grep -vF "$folder/lib" | grep -vE 'lib(c|m|mvec|dl|rt|pthread)\.so'; then false; fi
 
 if [[ $device == opencl:* ]]; then
-    # As in NVIDIA's containers: the driver is there, and no file names it. This machine's driver plays its part.
+    # As in NVIDIA's containers: the driver is there, and no file names it. PoCL plays its part.
     mkdir no-vendors driver
-    name=$(cat /etc/OpenCL/vendors/*.icd | grep -m 1 pocl)
-    ln -s "$(PATH=$PATH:/sbin ldconfig -p | sed -n "s/^\s*${name%%.so*}\.so.* => //p" | head -n 1)" \
-        driver/libnvidia-opencl.so.1
+    pocl=$(PATH=$PATH:/sbin ldconfig -p | sed -n 's/^\s*libpocl\.so\.[0-9].* => //p' | tail -n 1)
+    ln -s "$pocl" driver/libnvidia-opencl.so.1
+    ln -s "$(dirname "$pocl")/pocl" driver/pocl  # it loads its devices from beside itself
     env -i "OPENCL_VENDOR_PATH=$work/no-vendors" "LD_LIBRARY_PATH=$work/driver" \
         "$folder/gpu-check" --device "$device" --steps job --output without-icd
 fi
