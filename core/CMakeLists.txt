@@ -3,10 +3,13 @@ find_package(Threads REQUIRED)
 find_package(xxHash REQUIRED)
 
 lamina_embed(interop/views.cl views_source)
-lamina_embed(transfer/walk.cl walk_source)
+lamina_embed(elementwise/map.cl map_kernel)
+lamina_embed(elementwise/tile.cl tile_kernel)
+lamina_embed(transfer/transpose.cl transpose_kernel)
 lamina_component(core
     SOURCES
         device/device.cpp device/open.cpp device/registry.cpp
+        elementwise/host_walker.cpp elementwise/kernel_builder.cpp elementwise/tiling.cpp
         interop/foreign.cpp interop/host_memory.cpp interop/launch.cpp interop/managed.cpp interop/mapping.cpp
         interop/peers.cpp interop/program.cpp interop/scopes.cpp
         programs/disk_cache.cpp programs/program_cache.cpp programs/program_saver.cpp programs/watched_program.cpp
@@ -15,9 +18,8 @@ lamina_component(core
         memory/range_allocator.cpp memory/views.cpp
         queue/exit_drain.cpp queue/queue.cpp queue/submission.cpp queue/timeline.cpp queue/usage.cpp
         support/host_bytes.cpp support/log.cpp support/threads.cpp support/version.cpp
-        transfer/host_transfer.cpp
-        transfer/copy_between.cpp transfer/copy_within.cpp transfer/device_walk.cpp transfer/fill.cpp
-        transfer/host_walk.cpp transfer/join.cpp transfer/transfer.cpp transfer/walk.cpp
+        transfer/copy_between.cpp transfer/copy_within.cpp transfer/device_runs.cpp transfer/fill.cpp
+        transfer/host_runs.cpp transfer/host_transfer.cpp transfer/join.cpp transfer/transfer.cpp
     HEADERS_OF xxHash::xxHash
     LIBRARIES OpenMP::OpenMP_CXX Threads::Threads)
 target_compile_definitions(lamina_core PRIVATE LAMINA_VERSION_TEXT="${PROJECT_VERSION}")

@@ -3,18 +3,16 @@ if(NOT hwy_FOUND)
     message(FATAL_ERROR "Expressions on the host need Highway 1.0.3 or later. Install libhwy-dev.")
 endif()
 
-lamina_embed(device/assign.cl expression_assign)
 lamina_embed(device/reduce_on_cpu.cl expression_reduce_on_cpu)
 lamina_embed(device/reduce_on_gpu.cl expression_reduce_on_gpu)
-lamina_embed(device/tile.cl expression_tile)
 lamina_embed(patches/patches.cl patch_kernels)
 
 lamina_component(expressions
-    SOURCES evaluation.cpp staging.cpp tiling.cpp ir/tree.cpp
+    SOURCES evaluation.cpp staging.cpp ir/tree.cpp
             ir/formulas.cpp ir/lowering.cpp ir/program.cpp ir/value.cpp
-            host/routines.cpp host/run.cpp host/schedule.cpp host/worker.cpp
-            device/launch.cpp device/source.cpp
-            patches/host.cpp patches/index.cpp patches/kernel.cpp patches/patches.cpp
+            host/routines.cpp host/run.cpp host/block_program.cpp host/worker.cpp
+            device/kernel.cpp
+            patches/index.cpp patches/move.cpp patches/patches.cpp
     LIBRARIES hwy::hwy)
 
 find_package(xbyak CONFIG QUIET)

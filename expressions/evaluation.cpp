@@ -3,11 +3,11 @@
 
 #include <lamina/detail/transfer.hpp>
 
+#include "core/elementwise/kernel_builder.hpp"
 #include "core/layout/extent.hpp"
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
 #include "core/support/message.hpp"
-#include "expressions/device/blocks.hpp"
 #include "expressions/ir/lowering.hpp"
 #include "expressions/pass.hpp"
 #include "expressions/staging.hpp"
@@ -48,7 +48,8 @@ public:
         const View target =
             is_device_visible(out_.view) && protect_inputs(lowered) ? out_.view : scratch_like(out_.type);
         std::vector<View> operands = operands_of(target, std::move(lowered.inputs));
-        run({std::move(lowered.program), std::nullopt, assignment_tiling(layouts_of(operands), processor())}, operands);
+        Tiling tiling = map_tiling(simplified(nest_of(layouts_of(operands))), processor());
+        run({std::move(lowered.program), std::nullopt, std::move(tiling)}, operands);
         if (target != out_.view) copy_view(queue_, target, out_.view);
     }
 
@@ -162,7 +163,7 @@ private:
     void reduce_in_passes(Reduction reduction, Lowered lowered, const View& target) const {
         const NumberType type = lowered.program.result_type;
         std::vector<View> operands = operands_of(target, std::move(lowered.inputs));
-        ReductionPass plan = reduction_pass(layouts_of(operands), processor());
+        ReductionPass plan = reduction_pass(layouts_of(operands), processor(), group_for(lowered.program, true));
         const bool is_last = plan.partial_shape.empty();
         if (!is_last) operands[0] = scratch(plan.partial_shape, type);
         run({std::move(lowered.program), reduction, std::move(plan.tiling)}, operands);

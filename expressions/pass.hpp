@@ -6,8 +6,8 @@
 
 #include <lamina/queue.hpp>
 
+#include "core/elementwise/tiling.hpp"
 #include "expressions/ir/program.hpp"
-#include "expressions/tiling.hpp"
 
 namespace lamina::detail::expressions {
 
@@ -21,13 +21,12 @@ inline NumberType operand_type(const Pass& pass, std::size_t operand) {
     return operand == 0 ? pass.program.result_type : pass.program.inputs[operand - 1];
 }
 
-// An operand's step along x in elements, if it is -1, 0 or 1. A CPU vectorises only steps that are part of its code.
 inline std::optional<int> known_step(const Pass& pass, std::size_t operand) {
-    const Index size = size_of(operand_type(pass, operand));
-    const Index stride = pass.tiling.x.length == 1 ? size : pass.tiling.x.strides[operand];
-    if (stride == size || stride == -size) return stride > 0 ? 1 : -1;
-    return stride == 0 ? std::optional(0) : std::nullopt;
+    return pass.tiling.known_step(operand, size_of(operand_type(pass, operand)));
 }
+
+// The neighbours that a GPU's thread takes at once. A reduction's output does not count, since it is not moved so.
+Index group_for(const Program& program, bool reduces);
 
 // `operands` are the output and then the program's inputs. All are device-visible, and an input that overlaps the
 // output is the very same elements.

@@ -1,7 +1,7 @@
 // Copies and fills by the host's threads, and events that are done when made.
 #include "backends/host/queue.hpp"
 
-#include "core/transfer/host_walk.hpp"
+#include "core/transfer/runs.hpp"
 
 namespace lamina::backend::host {
 namespace {
@@ -18,8 +18,6 @@ private:
     std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
 };
 
-detail::Walk one_run(Region region) { return {{}, static_cast<Index>(region.size)}; }
-
 class HostQueue final : public Queue {
 public:
     std::unique_ptr<Event> record(Timing /*timing*/) override { return std::make_unique<HostEvent>(); }
@@ -27,14 +25,14 @@ public:
     void finish() override {}
 
     void write(std::span<const std::byte> source, Region target) override {
-        detail::copy_on_host(one_run(target), source.data(), address_of(target));
+        detail::copy_bytes(source.data(), {address_of(target), target.size});
     }
     void read(Region source, std::span<std::byte> target) override {
-        detail::copy_on_host(one_run(source), address_of(source), target.data());
+        detail::copy_bytes(address_of(source), target.first(source.size));
     }
     void copy(Region source, Region target) override { read(source, {address_of(target), target.size}); }
     void fill(Region target, std::span<const std::byte> pattern) override {
-        detail::fill_on_host(one_run(target), pattern, address_of(target));
+        detail::fill_bytes(pattern, {address_of(target), target.size});
     }
     void call(std::function<void()> function) override { function(); }
 };

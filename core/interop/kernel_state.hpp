@@ -17,28 +17,20 @@ struct ProgramState {
     std::string source;  // empty if it was loaded
 };
 
-struct KernelState : backend::Resource {
-    // What a launch needs until it has ended.
-    struct Code {
-        std::shared_ptr<const ProgramState> program;
-        std::unique_ptr<backend::Kernel> kernel;
-    };
+struct KernelState : BuiltKernel {
+    KernelState(std::string_view kernel_name, std::shared_ptr<const ProgramState> owner,
+                std::unique_ptr<backend::Kernel> kernel)
+        : BuiltKernel(owner->driver, std::move(kernel)), name(kernel_name), program(std::move(owner)) {}
 
-    KernelState(std::string_view kernel_name, Code built);
-    ~KernelState() override { launches.keep_until_done(code); }
-
-    DeviceState& device() const { return code->program->device; }
-    backend::Kernel& driver() const { return *code->kernel; }
-
+    DeviceState& device() const { return program->device; }
     // False only if the compiler shows that a type of the program's source has another size.
     bool may_have_size(const std::string& type_name, std::size_t bytes) const;
 
     std::string name;
-    std::shared_ptr<const Code> code;
-    backend::LaunchLimits limits;
-    KernelAttributes attributes;
-    std::optional<std::vector<backend::Parameter>> parameters;
-    mutable Usage launches;
+    std::shared_ptr<const ProgramState> program;
+    backend::LaunchLimits limits = device().abilities().compiler->limits();
+    KernelAttributes attributes = driver().attributes();
+    std::optional<std::vector<backend::Parameter>> parameters = driver().parameters();
     mutable std::mutex mutex;
     mutable std::map<std::pair<std::string, std::size_t>, bool> checked_sizes;
 };

@@ -132,7 +132,7 @@ void submit(const Queue& queue, const KernelState& kernel, const Launch& size,
     std::vector<backend::Argument> filled;
     std::deque<KernelLayout> layouts;
     Submission submission(queue);
-    submission.uses(kernel.launches, Touch::shared);
+    submission.uses(kernel.usage(), Touch::shared);
     for (const KernelArgument& argument : arguments) {
         const auto* given = std::get_if<ViewArgument>(&argument);
         if (given == nullptr) {

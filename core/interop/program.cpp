@@ -23,15 +23,8 @@ Program program_on(const Device& device, std::shared_ptr<backend::Program> drive
 
 }  // namespace
 
-detail::KernelState::KernelState(std::string_view kernel_name, Code built)
-    : name(kernel_name),
-      code(std::make_shared<const Code>(std::move(built))),
-      limits(device().abilities().compiler->limits()),
-      attributes(driver().attributes()),
-      parameters(driver().parameters()) {}
-
 bool detail::KernelState::may_have_size(const std::string& type_name, std::size_t bytes) const {
-    const std::string& source = code->program->source;
+    const std::string& source = program->source;
     if (type_name.empty() || source.empty()) return true;
     const auto compiles = [&](std::string_view relation) {
         try {
@@ -72,8 +65,7 @@ Kernel Program::kernel(std::string_view name) const {
     if (!state_) detail::refuse_empty_handle(operation, "Program");
     auto driver = state_->driver->kernel(std::string(name));
     if (!driver) detail::fail<InvalidArgument>(operation, "the program has no kernel '", name, "'");
-    return detail::Access::make<Kernel>(
-        std::make_shared<const detail::KernelState>(name, detail::KernelState::Code{state_, std::move(driver)}));
+    return detail::Access::make<Kernel>(std::make_shared<const detail::KernelState>(name, state_, std::move(driver)));
 }
 
 std::vector<std::byte> Program::binary() const {

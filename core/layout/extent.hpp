@@ -25,6 +25,9 @@ void require_valid_shape(std::string_view operation, const Shape& shape, Index e
 
 inline Index rank_of(const Layout& layout) { return static_cast<Index>(layout.shape.size()); }
 
+// The stride, or 0 along an axis of one element, which may have any stride at all.
+inline Index step_along(const Layout& layout, Index axis) { return layout.shape[axis] == 1 ? 0 : layout.strides[axis]; }
+
 // The axis counted from the start. Throws InvalidArgument if the shape has no such axis.
 Index normalised_axis(std::string_view operation, Index axis, const Shape& shape);
 // Also refuses an axis that is given twice.

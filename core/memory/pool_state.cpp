@@ -68,12 +68,32 @@ Buffer PoolState::allocate(const std::shared_ptr<PoolState>& pool, std::size_t b
     return Access::make<Buffer>(BufferState{std::move(block), 0, bytes});
 }
 
-Buffer PoolState::try_allocate(const std::shared_ptr<PoolState>& pool, std::size_t bytes) {
+Buffer PoolState::try_allocate(const std::shared_ptr<PoolState>& pool, std::size_t bytes, RangeAllocator* chosen) {
+    RangeAllocator& arena = chosen != nullptr ? *chosen : pool->arena_for(bytes);
     auto block = std::make_shared<PooledBlock>(pool);
     block->region.size = bytes;
     const std::lock_guard lock(pool->growth_mutex_);
-    if (!pool->reuse(*block, pool->arena_for(bytes), bytes) && !pool->grow(*block, bytes, bytes)) return {};
+    if (!pool->reuse(*block, arena, bytes) && !pool->grow(*block, arena, bytes, bytes)) return {};
     return Access::make<Buffer>(BufferState{std::move(block), 0, bytes});
+}
+
+Buffer PoolState::allocate_for(const std::shared_ptr<PoolState>& pool, std::size_t bytes,
+                               const std::shared_ptr<Timeline>& queue) {
+    Buffer buffer = allocate(pool, bytes);
+    if (pool->fit_ != RangeAllocator::Fit::split || !Access::state(buffer).block->usage.involves_others_than(*queue))
+        return buffer;
+    buffer = {};
+
+    const std::lock_guard lock(pool->growth_mutex_);
+    auto& arenas = pool->queue_arenas_;
+    auto own = std::ranges::find_if(arenas, [&](const auto& entry) { return entry.first == queue; });
+    if (own == arenas.end())
+        own = std::ranges::find_if(arenas, [](const auto& entry) { return entry.first->has_ended(); });
+    if (own == arenas.end()) own = arenas.emplace(own, queue, RangeAllocator(pool->fit_));
+    own->first = queue;
+    if (!holds_too_much_idle(pool->stats(), bytes))
+        buffer = try_allocate(pool, round_up(bytes, pool->granule_), &own->second);
+    return buffer ? buffer.view(0, bytes) : allocate(pool, bytes);
 }
 
 void PoolState::climb_ladder(PooledBlock& block, std::size_t bytes) {
@@ -83,13 +103,13 @@ void PoolState::climb_ladder(PooledBlock& block, std::size_t bytes) {
 
     if (holds_too_much_idle(stats(), bytes)) release_free_slabs();
     const std::size_t usual_bytes = caching_ ? slab_bytes_for(bytes, fit_, limit_bytes()) : bytes;
-    if (usual_bytes != bytes && grow(block, usual_bytes, bytes)) return;
-    if (grow(block, bytes, bytes) || reuse(block, other_arena(arena), bytes)) return;
+    if (usual_bytes != bytes && grow(block, arena, usual_bytes, bytes)) return;
+    if (grow(block, arena, bytes, bytes) || reuse(block, other_arena(arena), bytes)) return;
     trim();
-    if (reuse(block, arena, bytes) || grow(block, bytes, bytes)) return;
+    if (reuse(block, arena, bytes) || grow(block, arena, bytes, bytes)) return;
     if (stats().reserved_bytes + bytes <= limit_bytes()) {
         for (const auto& other : device_.live_pools.live()) other->release_free_slabs();
-        if (grow(block, bytes, bytes)) return;
+        if (grow(block, arena, bytes, bytes)) return;
     }
     refuse(block.region.size);
 }
@@ -108,7 +128,7 @@ bool PoolState::reuse(PooledBlock& block, RangeAllocator& arena, std::size_t byt
     return range.has_value();
 }
 
-bool PoolState::grow(PooledBlock& block, std::size_t slab_bytes, std::size_t bytes) {
+bool PoolState::grow(PooledBlock& block, RangeAllocator& arena, std::size_t slab_bytes, std::size_t bytes) {
     if (slab_bytes > largest_request_ || stats().reserved_bytes + slab_bytes > limit_bytes()) return false;
     // A driver on a CPU promises more than the machine has, and the process is killed when it takes it.
     const std::size_t device_bytes = kind_ == MemoryKind::device ? slab_bytes : 0;
@@ -124,7 +144,6 @@ bool PoolState::grow(PooledBlock& block, std::size_t slab_bytes, std::size_t byt
         vacant_slots_.reserve(slabs_.capacity());  // so that vacating a slot cannot fail
         vacant_slots_.push_back(slabs_.size() - 1);
     }
-    RangeAllocator& arena = arena_for(bytes);
     const RangeAllocator::Range range = arena.add_slab(vacant_slots_.back(), slab_bytes, bytes);
     vacant_slots_.pop_back();
     slabs_[range.slab] = {memory, {}, &arena, range.id};

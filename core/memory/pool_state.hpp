@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <list>
 #include <mutex>
 #include <set>
 #include <vector>
@@ -25,8 +26,13 @@ public:
     // The block shares the ownership of the pool.
     static Buffer allocate(const std::shared_ptr<PoolState>& pool, std::size_t bytes);
     // For a caller that can do without: empty where allocate() would wait for work or empty other pools to find room.
-    // `bytes` is a multiple of a page.
-    static Buffer try_allocate(const std::shared_ptr<PoolState>& pool, std::size_t bytes);
+    // `bytes` needs no rounding.
+    static Buffer try_allocate(const std::shared_ptr<PoolState>& pool, std::size_t bytes,
+                               RangeAllocator* chosen = nullptr);
+    // For the scratch of one call. If the usual block would make that queue wait for another's unfinished work, it
+    // gives one from slabs that are kept for that queue, where there is room for them.
+    static Buffer allocate_for(const std::shared_ptr<PoolState>& pool, std::size_t bytes,
+                               const std::shared_ptr<Timeline>& queue);
     void trim();
     PoolStats stats();
     PoolSnapshot snapshot();
@@ -48,7 +54,7 @@ private:
     RangeAllocator& arena_for(std::size_t bytes);
     RangeAllocator& other_arena(const RangeAllocator& arena);
     bool reuse(PooledBlock& block, RangeAllocator& arena, std::size_t bytes);
-    bool grow(PooledBlock& block, std::size_t slab_bytes, std::size_t bytes);
+    bool grow(PooledBlock& block, RangeAllocator& arena, std::size_t slab_bytes, std::size_t bytes);
     void climb_ladder(PooledBlock& block, std::size_t bytes);
     void release_free_slabs();
     [[noreturn]] void refuse(std::size_t bytes);
@@ -74,6 +80,7 @@ private:
     std::multiset<std::size_t> limits_;
     PoolStats stats_{};
     std::array<RangeAllocator, 2> arenas_;
+    std::list<std::pair<std::shared_ptr<Timeline>, RangeAllocator>> queue_arenas_;  // guarded by growth_mutex_
     std::vector<Slab> slabs_;
     std::vector<std::size_t> vacant_slots_;
 };

@@ -14,11 +14,6 @@ namespace {
 
 const Block& block_under(const View& view) { return *Access::state(view.buffer).block; }
 
-std::size_t offset_in_memory(const View& view) {
-    return block_under(view).region.offset + Access::state(view.buffer).offset +
-           static_cast<std::size_t>(view.layout.offset);
-}
-
 void require_aligned(std::string_view operation, const View& view, Index alignment) {
     if (has_no_elements(view)) return;
     const Layout& layout = view.layout;
@@ -103,15 +98,20 @@ void require_writable(std::string_view operation, std::string_view role, const V
     }
 }
 
+std::size_t offset_in_allocation(const View& view) {
+    return block_under(view).region.offset + Access::state(view.buffer).offset +
+           static_cast<std::size_t>(view.layout.offset);
+}
+
 backend::Position position_of(const View& view) {
     const backend::Position start = block_under(view).region.memory->info().start;
-    return {start.space, start.byte + offset_in_memory(view)};
+    return {start.space, start.byte + offset_in_allocation(view)};
 }
 
 backend::Region region_of(const View& view) {
     const ByteSpan span = byte_span(view.layout);
     return {block_under(view).region.memory,
-            offset_in_memory(view) - static_cast<std::size_t>(view.layout.offset - span.begin),
+            offset_in_allocation(view) - static_cast<std::size_t>(view.layout.offset - span.begin),
             static_cast<std::size_t>(span.size())};
 }
 
@@ -139,7 +139,7 @@ bool is_device_visible(const View& view) { return block_under(view).region.memor
 
 std::byte* host_address(const View& view) {
     std::byte* start = block_under(view).region.memory->info().host_address;
-    return start != nullptr ? start + offset_in_memory(view) : nullptr;
+    return start != nullptr ? start + offset_in_allocation(view) : nullptr;
 }
 
 Pool scratch_pool(const View& view) {

@@ -21,6 +21,8 @@ inline bool has_no_elements(const View& view) { return element_count(view.layout
 
 // Of element (0, ..., 0). Its `byte` also tells the alignment that the device sees.
 backend::Position position_of(const View& view);
+std::size_t offset_in_allocation(const View& view);
+inline Index address_of(const View& view) { return static_cast<Index>(position_of(view).byte); }
 // From the view's lowest byte to past its highest.
 backend::Region region_of(const View& view);
 // Whether each element of one lies exactly on the same element of the other.

@@ -67,21 +67,16 @@ std::shared_ptr<backend::Program> ProgramCache::build(const std::string& source,
     return watched;
 }
 
-ProgramCache::Entry& ProgramCache::entry_for(std::string_view source) {
-    const std::lock_guard lock(mutex_);
-    const auto found = entries_.find(source);
-    return found != entries_.end() ? found->second : entries_[std::string(source)];
-}
-
-backend::Kernel& ProgramCache::kernel(std::string_view source, std::string_view name) {
-    Entry& entry = entry_for(source);
-    const std::lock_guard lock(entry.mutex);
-    if (const auto found = entry.kernels.find(name); found != entry.kernels.end()) return *found->second;
-
-    if (!entry.program) entry.program = build(message(device_.abilities().compiler->prelude(), source), name);
-    auto kernel = entry.program->kernel(std::string(name));
-    if (!kernel) fail<BackendError>(device_.info().id, "the program lacks its kernel '", name, "'");
-    return *entry.kernels.emplace(name, std::move(kernel)).first->second;
+std::shared_ptr<const BuiltKernel> ProgramCache::kernel(const std::string& key, FunctionRef<KernelSource()> write) {
+    return kernels_.find_or_make(key, [&] {
+        const KernelSource source = write();
+        auto program = build(source.text, source.name);
+        auto kernel = program->kernel(source.name);
+        if (!kernel) fail<BackendError>(source.name, "the program lacks its kernel");
+        // No driver tells what a program takes, so this is an allowance for its machine code and copies of its text.
+        const std::size_t bytes = mebibyte / 16 + 3 * source.text.size();
+        return std::make_shared<const BuiltKernel>(std::move(program), std::move(kernel), bytes);
+    });
 }
 
 }  // namespace lamina::detail

@@ -2,15 +2,47 @@
 #pragma once
 
 #include <atomic>
-#include <map>
-#include <mutex>
 #include <string>
 #include <string_view>
 
+#include <lamina/detail/function_ref.hpp>
+
 #include "core/device/abilities/compiler.hpp"
 #include "core/programs/program_saver.hpp"
+#include "core/queue/usage.hpp"
+#include "core/support/arithmetic.hpp"
+#include "core/support/bounded_cache.hpp"
 
 namespace lamina::detail {
+
+// A whole program, and the name of its one kernel.
+struct KernelSource {
+    std::string text;
+    std::string name;
+};
+
+// A kernel, which with its program outlives the launches that have noted usage().
+class BuiltKernel : backend::Resource {
+public:
+    BuiltKernel(std::shared_ptr<backend::Program> program, std::unique_ptr<backend::Kernel> kernel,
+                std::size_t bytes = 0)
+        : handles_(std::make_shared<const Handles>(Handles{std::move(program), std::move(kernel)})), bytes_(bytes) {}
+    ~BuiltKernel() override { usage_.keep_until_done(handles_); }
+
+    backend::Kernel& driver() const { return *handles_->kernel; }
+    Usage& usage() const { return usage_; }
+    std::size_t bytes() const { return bytes_; }
+
+private:
+    struct Handles {
+        std::shared_ptr<backend::Program> program;
+        std::unique_ptr<backend::Kernel> kernel;
+    };
+
+    std::shared_ptr<const Handles> handles_;
+    std::size_t bytes_;
+    mutable Usage usage_;
+};
 
 class ProgramCache {
 public:
@@ -19,8 +51,8 @@ public:
     // A program that the caller owns, from a source that is complete as it stands. `label` names it in the log.
     std::shared_ptr<backend::Program> build(const std::string& source, std::string_view label);
 
-    // One of the library's own kernels, kept for the life of the process. The source gets the backend's prelude.
-    backend::Kernel& kernel(std::string_view source, std::string_view name);
+    // One of the library's own kernels. Equal keys stand for equal sources, so `write` is called only for a new one.
+    std::shared_ptr<const BuiltKernel> kernel(const std::string& key, FunctionRef<KernelSource()> write);
 
     // Saves the programs that were waiting for their first launch to end. That may take the driver a while, so it is
     // for calls that block anyway, and never for a destructor, which may run after the driver's compiler has gone.
@@ -29,19 +61,11 @@ public:
     KernelStats stats() const { return {compiled_, loaded_}; }
 
 private:
-    struct Entry {
-        std::mutex mutex;
-        std::shared_ptr<backend::Program> program;
-        std::map<std::string, std::unique_ptr<backend::Kernel>, std::less<>> kernels;
-    };
-
-    Entry& entry_for(std::string_view source);
     std::unique_ptr<backend::Program> compile(const std::string& source, std::string_view label);
     std::unique_ptr<backend::Program> load(const ProgramSaver::Destination& place);
 
     backend::Device& device_;
-    std::mutex mutex_;
-    std::map<std::string, Entry, std::less<>> entries_;
+    BoundedCache<std::string, BuiltKernel> kernels_{{.bytes = 96 * mebibyte}};
     ProgramSaver saver_;
     std::atomic<std::size_t> compiled_ = 0;
     std::atomic<std::size_t> loaded_ = 0;

@@ -96,5 +96,6 @@ void Submission::enqueue_unlocked(FunctionRef<void()> enqueue) {
 backend::Queue& Submission::queue() const { return queue_.driver(); }
 
 DeviceState& Submission::device() const { return queue_.device(); }
+const std::shared_ptr<Timeline>& Submission::timeline() const { return queue_.timeline(); }
 
 }  // namespace lamina::detail

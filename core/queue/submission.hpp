@@ -68,6 +68,7 @@ public:
 
     backend::Queue& queue() const;
     DeviceState& device() const;
+    const std::shared_ptr<Timeline>& timeline() const;
 
 private:
     Operand touch_view(const View& view, Touch touch);

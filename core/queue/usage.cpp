@@ -67,6 +67,10 @@ Usage Usage::inherited() const {
     return result;
 }
 
+bool Usage::involves_others_than(const Timeline& timeline) const {
+    return std::ranges::any_of(uses_, [&](const Use& use) { return use.timeline.get() != &timeline; });
+}
+
 void Usage::wait() const {
     for (const Use& use : uses_) use.timeline->wait(use.latest());
 }

@@ -32,6 +32,7 @@ public:
     Usage inherited() const;
 
     bool empty() const { return uses_.empty(); }
+    bool involves_others_than(const Timeline& timeline) const;
     // Blocks until all of the work has ended.
     void wait() const;
     // Holds `object` until all of the work has ended, without blocking while the queues live.

@@ -21,6 +21,15 @@ constexpr I round_up(I value, std::type_identity_t<I> multiple) {
     return divide_up(value, multiple) * multiple;
 }
 
+// Whether a positive number has no prime factor over `largest`.
+template <std::integral I>
+constexpr bool has_only_factors_up_to(std::type_identity_t<I> largest, I value) {
+    for (I factor = 2; factor <= largest; ++factor) {
+        while (value % factor == 0) value /= factor;
+    }
+    return value == 1;
+}
+
 template <std::integral I>
 constexpr std::optional<I> checked_product(I left, std::type_identity_t<I> right) {
     I result{};

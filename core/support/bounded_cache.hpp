@@ -1,27 +1,37 @@
-// A small cache that drops what was used least recently, and is safe to use from many threads.
+// The one type of cache: it is bounded in bytes, drops what was used least recently, and is safe on many threads.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <memory>
 #include <mutex>
 #include <vector>
 
-namespace lamina::detail::planner {
+namespace lamina::detail {
+
+struct CacheLimits {
+    std::size_t bytes = 0;
+    std::size_t entries = std::numeric_limits<std::size_t>::max();
+};
 
 // Searched in order of last use, so that a repeated call costs one comparison and no allocation. Values are made and
 // destroyed outside its lock, since either may wait for a driver.
+//
+// `Value::bytes()` tells what a value holds. That may grow, so all are weighed again whenever one is added. The newest
+// stays whatever it weighs, since the next call is likely to need it.
 template <class Key, class Value>
 class BoundedCache {
 public:
     struct Counts {
-        std::size_t size = 0;
-        std::size_t capacity = 0;
+        std::size_t entries = 0;
+        std::size_t bytes = 0;
+        CacheLimits limits;
         std::size_t hits = 0;
         std::size_t misses = 0;
     };
 
-    explicit BoundedCache(std::size_t capacity) : capacity_(capacity) {}
+    explicit BoundedCache(CacheLimits limits) : limits_(limits) {}
 
     // `make` gives a smart pointer. Threads that ask for one key at once wait for one call of `make`. If that throws,
     // nothing is kept.
@@ -35,14 +45,16 @@ public:
 
     Counts counts() const {
         const std::lock_guard lock(mutex_);
-        return {entries_.size(), capacity_, hits_, misses_};
+        std::size_t bytes = 0;
+        for (const auto& entry : entries_) bytes += entry->bytes();
+        return {entries_.size(), bytes, limits_, hits_, misses_};
     }
 
-    void set_capacity(std::size_t capacity) {
+    void limit_entries(std::size_t entries) {
         Entries dropped;
         const std::lock_guard lock(mutex_);
-        capacity_ = capacity;
-        dropped = beyond_capacity();
+        limits_.entries = entries;
+        dropped = beyond_limits();
     }
 
     void clear() {
@@ -55,6 +67,7 @@ public:
 private:
     struct Entry {
         explicit Entry(Key its_key) : key(std::move(its_key)) {}
+        std::size_t bytes() const { return is_ready.load(std::memory_order_acquire) ? value->bytes() : 0; }
 
         const Key key;
         std::mutex mutex;
@@ -64,24 +77,21 @@ private:
     using Entries = std::vector<std::shared_ptr<Entry>>;
 
     std::shared_ptr<Entry> entry_for(const Key& key) {
-        Entries dropped;
         const std::lock_guard lock(mutex_);
         const auto found =
             std::find_if(entries_.begin(), entries_.end(), [&](const auto& entry) { return entry->key == key; });
-        if (found != entries_.end()) {
-            ++hits_;
-            std::rotate(entries_.begin(), found, found + 1);
-            return entries_.front();
+        if (found == entries_.end()) {
+            ++misses_;
+            return *entries_.insert(entries_.begin(), std::make_shared<Entry>(key));
         }
-        ++misses_;
-        auto entry = std::make_shared<Entry>(key);
-        entries_.insert(entries_.begin(), entry);
-        dropped = beyond_capacity();
-        return entry;
+        ++hits_;
+        std::rotate(entries_.begin(), found, found + 1);
+        return entries_.front();
     }
 
     template <class Make>
     void fill(const std::shared_ptr<Entry>& entry, const Make& make) {
+        Entries dropped;
         const std::lock_guard making(entry->mutex);
         if (entry->value) return;
         try {
@@ -92,19 +102,26 @@ private:
             throw;
         }
         entry->is_ready.store(true, std::memory_order_release);
+        const std::lock_guard lock(mutex_);
+        dropped = beyond_limits();
     }
 
-    Entries beyond_capacity() {
-        Entries dropped;
-        for (; entries_.size() > capacity_; entries_.pop_back()) dropped.push_back(std::move(entries_.back()));
+    Entries beyond_limits() {
+        std::size_t kept = 0;
+        for (std::size_t bytes = 0; kept < std::min(entries_.size(), limits_.entries); ++kept) {
+            bytes += entries_[kept]->bytes();
+            if (kept > 0 && bytes > limits_.bytes) break;
+        }
+        Entries dropped(entries_.begin() + static_cast<std::ptrdiff_t>(kept), entries_.end());
+        entries_.resize(kept);
         return dropped;
     }
 
     mutable std::mutex mutex_;
     Entries entries_;  // the most recently used first
-    std::size_t capacity_;
+    CacheLimits limits_;
     std::size_t hits_ = 0;
     std::size_t misses_ = 0;
 };
 
-}  // namespace lamina::detail::planner
+}  // namespace lamina::detail

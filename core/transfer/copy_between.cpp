@@ -11,7 +11,7 @@
 #include "core/support/message.hpp"
 #include "core/transfer/copy.hpp"
 #include "core/transfer/host_transfer.hpp"
-#include "core/transfer/host_walk.hpp"
+#include "core/transfer/runs.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -47,10 +47,6 @@ View host_scratch_like(const View& view) {
             packed_layout(view.layout.shape, view.layout.element_size)};
 }
 
-void copy_now(const View& source, const View& target) {
-    copy_on_host(plan_walk(source.layout, target.layout), host_address(source), host_address(target));
-}
-
 // Blocks until the host may touch the endpoint's memory.
 void reach_from_host(const Endpoint& endpoint) {
     Submission(endpoint.queue).writes(endpoint.view);
@@ -82,7 +78,7 @@ void unpack_on_device(const Endpoint& target, FunctionRef<void(const View& packe
 void from_host(const View& source, const Endpoint& target) {
     if (target.is_host() || !is_device_visible(target.view)) {
         reach_from_host(target);
-        return copy_now(source, target.view);
+        return copy_on_host(source, target.view);
     }
     unpack_on_device(target, [&](const View& packed) { write_from_host(target.queue, host_address(source), packed); });
 }
@@ -91,7 +87,7 @@ void from_host(const View& source, const Endpoint& target) {
 void to_host(const Endpoint& source, const View& target) {
     if (source.is_host() || !is_device_visible(source.view)) {
         reach_from_host(source);
-        return copy_now(source.view, target);
+        return copy_on_host(source.view, target);
     }
     const View packed = packed_on_device(source);
     read_to_host(source.queue, packed, host_address(target));

@@ -1,14 +1,12 @@
 // A copy on one device: by the driver, by the host's threads or by a kernel.
 #include <array>
 
-#include "core/device/abilities/host_execution.hpp"
 #include "core/device/device_state.hpp"
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
 #include "core/support/log.hpp"
 #include "core/transfer/copy.hpp"
-#include "core/transfer/device_walk.hpp"
-#include "core/transfer/host_walk.hpp"
+#include "core/transfer/runs.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -30,25 +28,6 @@ void copy_one_run(const Queue& queue, const View& source, const View& target) {
     }
 }
 
-void copy_by_host_call(const Queue& queue, const Walk& walk, const View& source, const View& target) {
-    Submission submission(queue);
-    submission.reads(source);
-    submission.writes(target);
-    submission.queue().call(
-        [walk, from = host_address(source), to = host_address(target)] { copy_on_host(walk, from, to); });
-}
-
-void copy_by_host_task(const Queue& queue, const Walk& walk, const View& source, const View& target) {
-    Submission submission(queue);
-    const Operand from = submission.reads(source);
-    const Operand to = submission.writes(target);
-    submission.device().abilities().host_execution->run(submission.queue(), std::array{from.region, to.region},
-                                                        [walk, from, to](std::span<std::byte* const> addresses) {
-                                                            copy_on_host(walk, addresses[0] + from.origin,
-                                                                         addresses[1] + to.origin);
-                                                        });
-}
-
 void copy_disjoint(const Queue& queue, const View& source, const View& target);
 
 void copy_through_scratch(const Queue& queue, const View& source, const View& target, const Pool& pool,
@@ -60,9 +39,12 @@ void copy_through_scratch(const Queue& queue, const View& source, const View& ta
 }
 
 void copy_disjoint(const Queue& queue, const View& source, const View& target) {
-    const Walk walk = plan_walk(source.layout, target.layout);
-    if (!is_device_visible(source) && !is_device_visible(target)) return copy_by_host_call(queue, walk, source, target);
-    if (walk.loops.empty()) return copy_one_run(queue, source, target);
+    const bool is_packed = is_contiguous(source.layout) && is_contiguous(target.layout);
+    const bool is_hidden = !is_device_visible(source) && !is_device_visible(target);
+    if (is_packed && !is_hidden) return copy_one_run(queue, source, target);
+    Runs runs = runs_of(std::array{target.layout, source.layout});
+    if (is_hidden) return copy_on_host(queue, std::move(runs), source, target);
+    if (runs.nest.axes.empty()) return copy_one_run(queue, source, target);
 
     if (is_device_visible(source) != is_device_visible(target)) {
         const View& on_host = is_device_visible(source) ? target : source;
@@ -70,13 +52,23 @@ void copy_disjoint(const Queue& queue, const View& source, const View& target) {
         const Pool pool = is_contiguous(on_host.layout) ? scratch_pool(on_device) : on_host.buffer.pool();
         return copy_through_scratch(queue, source, target, pool, "a transfer moves one run of bytes");
     }
-    if (state_of(queue, "copy").device().abilities().host_execution != nullptr) {
-        return copy_by_host_task(queue, walk, source, target);
-    }
-    copy_by_kernel(queue, walk, source, target);
+    DeviceState& device = state_of(queue, "copy").device();
+    if (device.abilities().host_execution != nullptr) return copy_on_host(queue, std::move(runs), source, target);
+    copy_kernel(device, std::move(runs), address_of(source), address_of(target))
+        .launch(queue, std::array{target, source});
 }
 
 }  // namespace
+
+Runs runs_of(std::span<const Layout> target_and_source) {
+    Runs runs{simplified(nest_of(target_and_source)), target_and_source.front().element_size};
+    std::vector<Axis>& axes = runs.nest.axes;
+    if (!axes.empty() && std::ranges::count(axes.front().strides, runs.bytes) == std::ssize(target_and_source)) {
+        runs.bytes *= axes.front().length;
+        axes.erase(axes.begin());
+    }
+    return runs;
+}
 
 void copy_within_device(const Queue& queue, const View& source, const View& target) {
     if (!may_overlap(source, target)) return copy_disjoint(queue, source, target);

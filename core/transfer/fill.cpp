@@ -4,12 +4,10 @@
 
 #include <lamina/detail/transfer.hpp>
 
-#include "core/device/abilities/host_execution.hpp"
 #include "core/device/device_state.hpp"
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
-#include "core/transfer/device_walk.hpp"
-#include "core/transfer/host_walk.hpp"
+#include "core/transfer/runs.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -25,33 +23,18 @@ std::span<const std::byte> shortest_pattern(std::span<const std::byte> element) 
     return element;
 }
 
-bool driver_can_fill(const Walk& walk, std::span<const std::byte> pattern, const View& target) {
-    return walk.loops.empty() && 4 % pattern.size() == 0 && position_of(target).byte % pattern.size() == 0;
-}
-
-void fill_from_host(const Queue& queue, const Walk& walk, std::span<const std::byte> pattern, const View& target) {
-    std::vector<std::byte> owned(pattern.begin(), pattern.end());
-    Submission submission(queue);
-    const Operand to = submission.writes(target);
-    if (!is_device_visible(target)) {
-        submission.queue().call([walk, owned, address = host_address(target)] { fill_on_host(walk, owned, address); });
-        return;
-    }
-    submission.device().abilities().host_execution->run(submission.queue(), std::array{to.region},
-                                                        [walk, owned, to](std::span<std::byte* const> addresses) {
-                                                            fill_on_host(walk, owned, addresses[0] + to.origin);
-                                                        });
-}
-
 void fill_with_pattern(const Queue& queue, const View& target, std::span<const std::byte> pattern) {
-    const Walk walk = plan_walk(target.layout, target.layout);
-    if (is_device_visible(target) && driver_can_fill(walk, pattern, target)) {
+    DeviceState& device = state_of(queue, "fill").device();
+    const auto runs = [&] { return runs_of({&target.layout, 1}); };
+    const bool driver_takes_pattern = 4 % pattern.size() == 0 && position_of(target).byte % pattern.size() == 0;
+    if (is_device_visible(target) && driver_takes_pattern &&
+        (is_contiguous(target.layout) || runs().nest.axes.empty())) {
         Submission submission(queue);
         submission.queue().fill(submission.writes(target).region, pattern);
-    } else if (!is_device_visible(target) || state_of(queue, "fill").device().abilities().host_execution != nullptr) {
-        fill_from_host(queue, walk, pattern, target);
+    } else if (!is_device_visible(target) || device.abilities().host_execution != nullptr) {
+        fill_on_host(queue, runs(), pattern, target);
     } else if (pattern.size() <= longest_kernel_pattern) {
-        fill_by_kernel(queue, walk, pattern, target);
+        fill_kernel(device, runs(), pattern, address_of(target)).launch(queue, {&target, 1});
     } else {
         // A record too long for a kernel's arguments goes piece by piece, each as a field of it.
         for (std::size_t done = 0; done < pattern.size(); done += longest_kernel_pattern) {

@@ -2,14 +2,13 @@
 // bounce buffers: the host's threads fill or empty one while the other crosses the bus.
 #include "core/transfer/host_transfer.hpp"
 
-#include <cstring>
 #include <utility>
 
 #include "core/device/device_state.hpp"
 #include "core/memory/pool_state.hpp"
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
-#include "core/support/threads.hpp"
+#include "core/transfer/runs.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -22,11 +21,6 @@ void enqueue_transfer(const Queue& queue, const View& view, Touch touch, std::si
     Submission submission(queue);
     const backend::Region all = (touch == Touch::read ? submission.reads(view) : submission.writes(view)).region;
     submission.enqueue_unlocked([&] { move(submission.queue(), {all.memory, all.offset + offset, bytes}); });
-}
-
-void copy_by_threads(const std::byte* source, std::byte* target, std::size_t bytes) {
-    parallel_for(static_cast<Index>(bytes), 512 << 10,
-                 [&](Index begin, Index end) { std::memcpy(target + begin, source + begin, end - begin); });
 }
 
 // The pinned memory that a piece goes through, and where the piece starts in the run.
@@ -72,7 +66,7 @@ void write_from_host(const Queue& queue, const std::byte* source, const View& ta
                          [&](backend::Queue& driver, backend::Region region) { driver.write(bytes, region); });
     };
     const auto fill_and_write = [&](std::span<std::byte> pinned, std::size_t offset) {
-        copy_by_threads(source + offset, pinned.data(), pinned.size());
+        copy_bytes(source + offset, pinned);
         write(pinned, offset);
     };
     const std::size_t bytes = region_of(target).size;
@@ -85,7 +79,7 @@ void read_to_host(const Queue& queue, const View& source, std::byte* target) {
                          [&](backend::Queue& driver, backend::Region region) { driver.read(region, bytes); });
     };
     const auto deliver = [&](std::span<std::byte> pinned, std::size_t offset) {
-        copy_by_threads(pinned.data(), target + offset, pinned.size());
+        copy_bytes(pinned.data(), {target + offset, pinned.size()});
     };
     const std::size_t bytes = region_of(source).size;
     if (!try_in_pieces(queue, target, bytes, read, deliver)) read({target, bytes}, 0);

@@ -1,33 +1,33 @@
 // Reduces a tile with a thread for each lane, and then a tree in shared memory. It follows tile.cl.
 
-LAMINA_KERNEL evaluate(PARAMETERS) {
-    LAMINA_SHARED Result totals[PARTS][ACCUMULATORS];
-    FIND_TABLE;
-    const Tile tile = tile_at(&table, TILE_NUMBER);
-    Result first = IDENTITY;
-    Result last = IDENTITY;
-    for (int y = Y_LANE; y < tile.rows; y += Y_LANES) {
+typedef struct {
+    CONSTANT_MEMBERS
+} Constants;
+
+TILED_KERNEL {
+    LAMINA_SHARED Result totals[PARTS0][ACCUMULATORS];
+    BEGIN_TILE
+    Result total[PARTS0];
+    FOR_EACH_PART(0) total[part] = IDENTITY;
+    FOR_EACH_ROW {
         BEGIN_ROW
-        for (int x = X_LANE; x < tile.columns; x += X_LANES) {
-            COMPUTE_ELEMENT
-            first = COMBINE(first, first_part);
-            if (PARTS == 2) last = COMBINE(last, last_part);
+        FOR_EACH_GROUP {
+            LOAD_GROUPS
+            FOR_EACH_MEMBER {
+                COMPUTE_ELEMENT
+                FOR_EACH_PART(0) total[part] = COMBINE(total[part], results[part]);
+            }
         }
     }
 
     // Each step halves the lanes, down to one for each result. A lane is read only after its last write.
     const int thread = (int)lamina_thread(0);
-    const int results = table.x.is_reduced ? 1 : X_LANES;
-    for (int rest = X_LANES * Y_LANES / 2; rest >= results; rest /= 2) {
-        if (LANE >= rest && LANE < 2 * rest) {
-            totals[0][thread] = first;
-            if (PARTS == 2) totals[PARTS - 1][thread] = last;
-        }
+    const int result_count = table.x.is_reduced ? 1 : X_LANES;
+    for (int rest = X_LANES * Y_LANES / 2; rest >= result_count; rest /= 2) {
+        if (LANE >= rest && LANE < 2 * rest) FOR_EACH_PART(0) totals[part][thread] = total[part];
         lamina_barrier();
-        if (LANE < rest) {
-            first = COMBINE(first, totals[0][thread + rest]);
-            if (PARTS == 2) last = COMBINE(last, totals[PARTS - 1][thread + rest]);
-        }
+        if (LANE < rest) FOR_EACH_PART(0) total[part] = COMBINE(total[part], totals[part][thread + rest]);
     }
-    if (LANE < results && LANE < tile.columns) store(output + tile.corners[0] + LANE * OUTPUT_STRIDE, first, last);
+    const int y = 0;
+    if (LANE < result_count && LANE < tile.columns) FOR_EACH_PART(0) ELEMENT(0, LANE).parts[part] = (Part0)total[part];
 }

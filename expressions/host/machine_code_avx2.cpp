@@ -2,12 +2,11 @@
 // gain nothing.
 #include <algorithm>
 #include <cstddef>
-#include <map>
 #include <memory>
-#include <mutex>
 
 #include <xbyak/xbyak_util.h>
 
+#include "core/support/bounded_cache.hpp"
 #include "core/support/environment.hpp"
 #include "expressions/host/machine_code.hpp"
 
@@ -47,8 +46,8 @@ public:
 
 class LoopWriter {
 public:
-    LoopWriter(Code& code, const Pass& pass, const Schedule& schedule)
-        : code_(code), pass_(pass), program_(pass.program), schedule_(schedule) {}
+    LoopWriter(Code& code, const Pass& pass, const BlockProgram& blocks)
+        : code_(code), pass_(pass), program_(pass.program), blocks_(blocks) {}
 
     void write() {
         Xbyak::Label next_row;
@@ -82,9 +81,9 @@ private:
     static constexpr std::uint8_t pairs_swapped = 0b10'11'00'01;
 
     int value_count() const { return static_cast<int>(program_.instructions.size()); }
-    bool varies(int value) const { return schedule_.homes[value].varies; }
+    bool varies(int value) const { return blocks_.homes[value].varies; }
     bool moves(std::size_t operand) const { return pass_.tiling.x.strides[operand] != 0; }
-    Xbyak::Address home(int value) const { return code_.ptr[homes_ + schedule_.homes[value].offset]; }
+    Xbyak::Address home(int value) const { return code_.ptr[homes_ + blocks_.homes[value].offset]; }
     Xbyak::Address cursor(std::size_t operand, std::size_t member) const {
         return code_.qword[cursors_ + operand * sizeof(Cursor) + member];
     }
@@ -118,7 +117,7 @@ private:
             if (!varies(value)) continue;
             instruction.kind == Instruction::Kind::load ? write_load(instruction, width)
                                                         : write_arithmetic(instruction);
-            code_.vmovaps(Ymm(schedule_.homes[value].strip), result_);
+            code_.vmovaps(Ymm(blocks_.homes[value].strip), result_);
         }
         write_store(width);
         for (std::size_t operand = 0; operand < pointers_.size(); ++operand) {
@@ -137,7 +136,7 @@ private:
 
     // The register that holds a value. One that is the same along the row is first brought into `temporary`.
     Ymm in_register(int value, const Ymm& temporary) {
-        if (varies(value)) return Ymm(schedule_.homes[value].strip);
+        if (varies(value)) return Ymm(blocks_.homes[value].strip);
         code_.vmovups(temporary, home(value));
         return temporary;
     }
@@ -191,7 +190,7 @@ private:
     // Calls `write` with a value as the operand that may be in memory.
     template <class Write>
     void with_operand(int value, const Write& write) {
-        varies(value) ? write(Ymm(schedule_.homes[value].strip)) : write(home(value));
+        varies(value) ? write(Ymm(blocks_.homes[value].strip)) : write(home(value));
     }
 
     void write_sign_bits() {
@@ -235,7 +234,7 @@ private:
     Code& code_;
     const Pass& pass_;
     const Program& program_;
-    const Schedule& schedule_;
+    const BlockProgram& blocks_;
     int part_size_ = static_cast<int>(traits_of(program_.result_type).part_size);
     bool is_single_ = part_size_ == sizeof(float);
     bool has_complex_ =
@@ -263,47 +262,44 @@ bool may_generate() {
     return may;
 }
 
-bool is_candidate(const Pass& pass, const Schedule& schedule) {
+bool is_candidate(const Pass& pass, const BlockProgram& blocks) {
     const auto& instructions = pass.program.instructions;
     const Lane lane = traits_of(pass.program.result_type).lane;
     return !pass.reduction && pass.tiling.x.length > 1 && is_floating(lane) &&
-           instructions.size() <= most_instructions && schedule.strips <= value_registers &&
+           instructions.size() <= most_instructions && blocks.strips <= value_registers &&
            std::all_of(instructions.begin(), instructions.end(),
                        [&](const Instruction& step) { return step.lane == lane; }) &&
-           (has_only_known_steps(pass) || schedule.each_block.size() <= most_strided_steps);
+           (has_only_known_steps(pass) || blocks.each_block.size() <= most_strided_steps);
 }
 
-std::unique_ptr<Code> generate(const Pass& pass, const Schedule& schedule) {
+MachineCode generate(const Pass& pass, const BlockProgram& blocks) {
+    // What an entry of the cache takes beside its code: the key, and the generator's own tables.
+    const std::size_t overhead = 4096 + sizeof(Instruction) * pass.program.instructions.size();
     try {
-        auto code = std::make_unique<Code>(pass.program);
-        LoopWriter(*code, pass, schedule).write();
+        const auto code = std::make_shared<Code>(pass.program);
+        LoopWriter(*code, pass, blocks).write();
         code->setProtectModeRE();
-        return code;
+        return {code->getCode<TileLoop>(), code, overhead + round_up(code->getSize(), 4096)};
     } catch (const Declined&) {
-        return nullptr;
     } catch (const Xbyak::Error&) {
-        return nullptr;  // such as a system that forbids making memory executable
+        // Such as a system that forbids making memory executable.
     }
+    return {nullptr, nullptr, overhead};
 }
 
 }  // namespace
 
-TileLoop machine_code_for(const Pass& pass, const Schedule& schedule) {
-    if (!may_generate() || !is_candidate(pass, schedule)) return nullptr;
+std::shared_ptr<const MachineCode> machine_code_for(const Pass& pass, const BlockProgram& blocks) {
+    if (!may_generate() || !is_candidate(pass, blocks)) return nullptr;
     std::string key = fingerprint(pass.program);
     for (std::size_t operand = 0; operand < pass.tiling.shifts.size(); ++operand) {
         key += static_cast<char>(known_step(pass, operand).value_or('?'));
     }
 
-    struct Generated {
-        std::mutex mutex;
-        std::map<std::string, std::unique_ptr<Code>> loops;
-    };
-    static Generated& generated = *new Generated;  // never destroyed, so that static destructors may still call assign
-    const std::lock_guard lock(generated.mutex);
-    const auto [entry, is_new] = generated.loops.try_emplace(std::move(key));
-    if (is_new) entry->second = generate(pass, schedule);
-    return entry->second ? entry->second->getCode<TileLoop>() : nullptr;
+    // Never destroyed, so that static destructors may still call assign.
+    static auto& cache = *new BoundedCache<std::string, MachineCode>({.bytes = 16 * mebibyte});
+    auto code = cache.find_or_make(key, [&] { return std::make_shared<const MachineCode>(generate(pass, blocks)); });
+    return code->loop != nullptr ? code : nullptr;
 }
 
 }  // namespace lamina::detail::expressions

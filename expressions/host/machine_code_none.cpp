@@ -3,6 +3,8 @@
 
 namespace lamina::detail::expressions {
 
-TileLoop machine_code_for(const Pass& /*pass*/, const Schedule& /*schedule*/) { return nullptr; }
+std::shared_ptr<const MachineCode> machine_code_for(const Pass& /*pass*/, const BlockProgram& /*blocks*/) {
+    return nullptr;
+}
 
 }  // namespace lamina::detail::expressions

@@ -1,63 +1,31 @@
-// A pass on the host: its tiles are dealt out to threads.
-#include <algorithm>
-
-#include "core/device/abilities/host_execution.hpp"
-#include "core/device/device_state.hpp"
-#include "core/support/threads.hpp"
+// A pass on the host: a worker for each thread, and the walk over its tiles.
 #include "expressions/host/worker.hpp"
 
 namespace lamina::detail::expressions {
 namespace {
 
-// Steps times elements, below which another thread costs more to wake than it saves.
-constexpr double work_for_a_thread = 400'000;
+// Calls times elements, below which another thread costs more to wake than it saves.
+constexpr Index work_for_a_thread = 400'000;
 
-struct HostJob {
-    explicit HostJob(Pass work) : pass(std::move(work)), schedule(schedule_of(pass)) {
-        const Tiling& tiling = pass.tiling;
-        const auto tiles = static_cast<double>(tiling.tile_count());
-        const TileLoop loop = machine_code_for(pass, schedule);
-        const std::size_t steps = loop != nullptr ? tiling.shifts.size() : schedule.each_block.size() + 1;
-        const auto tile_work = static_cast<double>(tiling.x_span * tiling.y_span * steps);
-        const auto count = static_cast<int>(
-            std::clamp(tiles * tile_work / work_for_a_thread, 1.0, std::min<double>(tiles, thread_count())));
+struct HostPass {
+    explicit HostPass(const Pass& pass) : blocks(block_program_of(pass)), code(machine_code_for(pass, blocks)) {
+        const Index calls = code ? std::ssize(pass.tiling.shifts) : std::ssize(blocks.each_block) + 1;
+        const int count = workers_for(pass.tiling, divide_up(work_for_a_thread, calls));
         workers.reserve(count);
-        for (int worker = 0; worker < count; ++worker) workers.emplace_back(pass, schedule, loop);
+        for (int worker = 0; worker < count; ++worker) workers.emplace_back(pass, blocks, code ? code->loop : nullptr);
     }
 
-    void run(std::span<std::byte* const> addresses) {
-        for (std::size_t operand = 0; operand < starts.size(); ++operand) {
-            starts[operand] = addresses[operand] + origins[operand];
-        }
-        const Index tiles = pass.tiling.tile_count();
-        const auto count = static_cast<Index>(workers.size());
-        run_in_parallel(static_cast<int>(count), [&](int worker) {
-            workers[worker].run(starts, tiles * worker / count, tiles * (worker + 1) / count);
-        });
-    }
-
-    Pass pass;
-    Schedule schedule;
+    BlockProgram blocks;
+    std::shared_ptr<const MachineCode> code;
     std::vector<Worker> workers;
-    std::vector<Index> origins = pass.tiling.shifts;  // of each operand's first tile, within its region
-    std::vector<std::byte*> starts = std::vector<std::byte*>(origins.size());
 };
 
 }  // namespace
 
 void run_on_host(const Queue& queue, Pass pass, std::span<const View> operands) {
-    const auto job = std::make_shared<HostJob>(std::move(pass));
-    std::vector<backend::Region> regions;
-    regions.reserve(operands.size());
-
-    Submission submission(queue);
-    for (std::size_t index = 0; index < operands.size(); ++index) {
-        const Operand operand = index == 0 ? submission.writes(operands[0]) : submission.reads(operands[index]);
-        regions.push_back(operand.region);
-        job->origins[index] += static_cast<Index>(operand.origin);
-    }
-    submission.device().abilities().host_execution->run(
-        submission.queue(), regions, [job](std::span<std::byte* const> addresses) { job->run(addresses); });
+    const auto prepared = std::make_shared<HostPass>(pass);
+    walk_on_host(queue, std::move(pass.tiling), operands, static_cast<int>(prepared->workers.size()),
+                 [prepared](const HostTile& tile) { prepared->workers[tile.worker].run(tile); });
 }
 
 }  // namespace lamina::detail::expressions

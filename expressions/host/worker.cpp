@@ -1,4 +1,4 @@
-// Running a schedule over tiles, row by row and block by block.
+// Running a block program over tiles, row by row and block by block.
 #include "expressions/host/worker.hpp"
 
 #include <algorithm>
@@ -16,14 +16,15 @@ void repeat(const Word& word, std::byte* target, Index count) {
 
 }  // namespace
 
-Worker::Worker(const Pass& pass, const Schedule& schedule, TileLoop loop)
-    : pass_(pass),
-      schedule_(schedule),
+Worker::Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop)
+    : result_type_(pass.program.result_type),
+      reduction_(pass.reduction),
+      blocks_(blocks),
       loop_(loop),
       store_(routines().stores[static_cast<std::size_t>(pass.program.result_type)]) {
-    const std::size_t values = schedule.homes.size();
+    const std::size_t values = blocks.homes.size();
     const std::size_t operands = pass.tiling.shifts.size();
-    const std::size_t strips_at = schedule.bytes + (pass.reduction ? 2 * accumulator_bytes : 0);
+    const std::size_t strips_at = blocks.bytes + (pass.reduction ? 2 * accumulator_bytes : 0);
     const std::size_t cursors_at = strips_at + values * sizeof(Strip);
     lines_ = std::make_unique_for_overwrite<CacheLine[]>(
         divide_up(cursors_at + operands * sizeof(Cursor), sizeof(CacheLine)));
@@ -32,47 +33,20 @@ Worker::Worker(const Pass& pass, const Schedule& schedule, TileLoop loop)
     cursors_ = {reinterpret_cast<Cursor*>(memory_ + cursors_at), operands};
 
     for (int value = 0; value < std::ssize(strips_); ++value) {
-        strips_[value] = {home(value), schedule.homes[value].varies ? -1 : group_length - 1};
+        strips_[value] = {home(value), blocks.homes[value].varies ? -1 : group_length - 1};
     }
     for (std::size_t operand = 0; operand < operands; ++operand) {
         cursors_[operand] = {nullptr, pass.tiling.x.strides[operand], pass.tiling.y.strides[operand]};
     }
-    for (const Schedule::Constant& constant : schedule.constants)
+    for (const BlockProgram::Constant& constant : blocks.constants)
         repeat(constant.word, home(constant.value), group_length);
-    evaluate(schedule.once, 0, 0, 1);
+    evaluate(blocks.once, 0, 0, 1);
 }
 
-void Worker::run(std::span<std::byte* const> starts, Index first_tile, Index end_tile) {
-    for (Index tile = first_tile; tile < end_tile; ++tile) {
-        const Tile size = locate(starts, tile);
-        if (loop_ != nullptr) {
-            loop_(cursors_.data(), memory_, size.columns, size.rows);
-        } else if (pass_.reduction) {
-            reduce(size, *pass_.reduction);
-        } else {
-            assign(size);
-        }
-    }
-}
-
-Worker::Tile Worker::locate(std::span<std::byte* const> starts, Index tile) {
-    const Tiling& tiling = pass_.tiling;
-    for (std::size_t operand = 0; operand < cursors_.size(); ++operand) cursors_[operand].row = starts[operand];
-    // Moves the corners to the tile's place along one axis, and gives the tile's length there.
-    const auto advance = [&](const Axis& axis, Index span, bool is_reduced) {
-        if (axis.length <= span) return axis.length;
-        const Index tiles = divide_up(axis.length, span);
-        const Index place = tile % tiles;
-        tile /= tiles;
-        for (std::size_t operand = 0; operand < cursors_.size(); ++operand) {
-            cursors_[operand].row += place * (operand == 0 && is_reduced ? 1 : span) * axis.strides[operand];
-        }
-        return std::min(span, axis.length - place * span);
-    };
-    const Index columns = advance(tiling.x, tiling.x_span, tiling.reduces_x);
-    const Index rows = advance(tiling.y, tiling.y_span, pass_.reduction.has_value());
-    for (const Axis& axis : tiling.outer) advance(axis, 1, false);
-    return {columns, rows};
+void Worker::run(const HostTile& tile) {
+    for (std::size_t operand = 0; operand < cursors_.size(); ++operand) cursors_[operand].row = tile.row(operand);
+    if (loop_ != nullptr) return loop_(cursors_.data(), memory_, tile.columns, tile.rows);
+    reduction_ ? reduce(tile, *reduction_) : assign(tile);
 }
 
 std::byte* Worker::address(std::size_t operand, Index x, Index y) const {
@@ -80,9 +54,9 @@ std::byte* Worker::address(std::size_t operand, Index x, Index y) const {
     return cursor.row + (x * cursor.x_stride + y * cursor.y_stride);
 }
 
-void Worker::evaluate(std::span<const Step> steps, Index x, Index y, Index count) {
+void Worker::evaluate(std::span<const BlockCall> steps, Index x, Index y, Index count) {
     const Index padded = round_up(count, group_length);
-    for (const Step& step : steps) {
+    for (const BlockCall& step : steps) {
         if (step.arithmetic != nullptr) {
             step.arithmetic(strips_.data(), step.wiring, padded);
             continue;
@@ -93,35 +67,35 @@ void Worker::evaluate(std::span<const Step> steps, Index x, Index y, Index count
             strip.data = source;
         } else {
             strip.data = home(step.wiring.result);
-            step.load(source, pass_.tiling.x.strides[step.operand], &strip, count);
+            step.load(source, cursors_[step.operand].x_stride, &strip, count);
         }
     }
 }
 
-void Worker::assign(Tile tile) {
-    const int first = schedule_.results.front();
-    const int last = schedule_.results.back();
+void Worker::assign(const HostTile& tile) {
+    const int first = blocks_.results.front();
+    const int last = blocks_.results.back();
     for (Index y = 0; y < tile.rows; ++y) {
-        evaluate(schedule_.each_row, 0, y, 1);
+        evaluate(blocks_.each_row, 0, y, 1);
         for (Index x = 0; x < tile.columns; x += block_length) {
             const Index count = std::min(block_length, tile.columns - x);
             std::byte* target = address(0, x, y);
-            const bool writes_directly = schedule_.last_step_may_write && count % group_length == 0;
+            const bool writes_directly = blocks_.last_call_may_write && count % group_length == 0;
             strips_[first].data = writes_directly ? target : home(first);
-            evaluate(schedule_.each_block, x, y, count);
+            evaluate(blocks_.each_block, x, y, count);
             if (writes_directly) continue;
             const std::array parts{strips_[first], strips_[last]};
-            store_(target, pass_.tiling.x.strides[0], parts.data(), count);
+            store_(target, cursors_[0].x_stride, parts.data(), count);
         }
     }
 }
 
-void Worker::reduce(Tile tile, Reduction reduction) {
-    const Tiling& tiling = pass_.tiling;
-    const NumberTraits& traits = traits_of(pass_.program.result_type);
+void Worker::reduce(const HostTile& tile, Reduction reduction) {
+    const Tiling& tiling = tile.tiling;
+    const NumberTraits& traits = traits_of(result_type_);
     const Reducer& reducer =
         routines().reducers[static_cast<std::size_t>(reduction)][static_cast<std::size_t>(traits.lane)];
-    const std::array both{Strip{memory_ + schedule_.bytes}, Strip{memory_ + schedule_.bytes + accumulator_bytes}};
+    const std::array both{Strip{memory_ + blocks_.bytes}, Strip{memory_ + blocks_.bytes + accumulator_bytes}};
     const auto accumulators = std::span(both).first(traits.parts);
 
     for (const Strip& part : accumulators) repeat(identity_of(reduction, traits.lane), part.data, tiling.x_lanes);
@@ -130,11 +104,11 @@ void Worker::reduce(Tile tile, Reduction reduction) {
         for (Index x = 0; x < tile.columns; x += block_length) {
             const Index count = std::min(block_length, tile.columns - x);
             for (Index y = top; y < std::min(top + band, tile.rows); ++y) {
-                if (x == 0 || band > 1) evaluate(schedule_.each_row, 0, y, 1);
-                evaluate(schedule_.each_block, x, y, count);
+                if (x == 0 || band > 1) evaluate(blocks_.each_row, 0, y, 1);
+                evaluate(blocks_.each_block, x, y, count);
                 for (int part = 0; part < traits.parts; ++part) {
                     reducer.accumulate(accumulators[part].data + (x & (tiling.x_lanes - 1)) * traits.part_size,
-                                       strips_[schedule_.results[part]].data, count);
+                                       strips_[blocks_.results[part]].data, count);
                 }
             }
         }

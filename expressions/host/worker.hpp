@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "core/elementwise/host_walker.hpp"
 #include "expressions/host/machine_code.hpp"
 
 namespace lamina::detail::expressions {
@@ -12,29 +13,24 @@ namespace lamina::detail::expressions {
 class Worker {
 public:
     // `loop` may be null.
-    Worker(const Pass& pass, const Schedule& schedule, TileLoop loop);
+    Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop);
 
-    // `starts` holds the address at which each operand's first tile starts.
-    void run(std::span<std::byte* const> starts, Index first_tile, Index end_tile);
+    void run(const HostTile& tile);
 
 private:
-    struct Tile {
-        Index columns;
-        Index rows;
-    };
     struct alignas(64) CacheLine {
         std::array<std::byte, 64> bytes;
     };
 
-    Tile locate(std::span<std::byte* const> starts, Index tile);
-    void assign(Tile tile);
-    void reduce(Tile tile, Reduction reduction);
-    void evaluate(std::span<const Step> steps, Index x, Index y, Index count);
+    void assign(const HostTile& tile);
+    void reduce(const HostTile& tile, Reduction reduction);
+    void evaluate(std::span<const BlockCall> steps, Index x, Index y, Index count);
     std::byte* address(std::size_t operand, Index x, Index y) const;
-    std::byte* home(int value) const { return memory_ + schedule_.homes[value].offset; }
+    std::byte* home(int value) const { return memory_ + blocks_.homes[value].offset; }
 
-    const Pass& pass_;
-    const Schedule& schedule_;
+    NumberType result_type_;
+    std::optional<Reduction> reduction_;
+    const BlockProgram& blocks_;
     TileLoop loop_;
     Store store_;
     // All that a worker writes is in cache lines of its own, which no other thread's data shares.

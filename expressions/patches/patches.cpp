@@ -20,6 +20,8 @@ struct detail::PatchesState {
 namespace detail::expressions {
 namespace {
 
+enum class PatchDirection { gather, add_back };
+
 const PatchesState& checked_state(const std::shared_ptr<const PatchesState>& state, std::string_view operation) {
     if (!state) refuse_empty_handle(operation, "Patches");
     return *state;
@@ -66,12 +68,10 @@ void move_patches(const std::shared_ptr<const PatchesState>& handle, PatchDirect
     const View target = is_device_visible(output) ? output
                         : gathers                 ? allocate_like(output, pool)
                                                   : snapshot(queue, output, pool);
-    const PatchMove move{
-        direction, type, state.geometry, state.index, gathers ? source : target, gathers ? target : source};
-    if (state_of(state.device, operation).abilities().compiler != nullptr) {
-        move_as_kernel(queue, move);
+    if (gathers) {
+        gather_patches(queue, {type, state.geometry, state.index, source, target});
     } else {
-        move_on_host(queue, move);
+        add_patches_back(queue, {type, state.geometry, state.index, target, source});
     }
     if (target != output) copy_view(queue, target, output);
 }

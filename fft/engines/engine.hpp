@@ -1,12 +1,11 @@
-// The engine interface. An engine takes a problem as it stands or declines it; staging and composing live above.
+// The engine interface: the planner's questions, and making a problem ready to run.
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
 
 #include "core/queue/submission.hpp"
-#include "fft/planner/problem.hpp"
+#include "core/support/arithmetic.hpp"
+#include "fft/planner/engine_rules.hpp"
 
 namespace lamina::detail {
 
@@ -15,6 +14,12 @@ namespace lamina::detail {
 class EnginePlan : public backend::Resource {
 public:
     virtual std::size_t scratch_bytes() const = 0;
+    virtual Effort effort() const = 0;
+    // What it holds, on the host and on the device.
+    virtual std::size_t bytes() const = 0;
+
+    // Comes before run() and outside any submission, so it may build what that queue needs.
+    virtual void prepare_for(const Queue& /*queue*/) const {}
 
     // The submission has touched the operands. `scratch` is aligned as a pool's blocks are, and has no memory if none
     // was asked for. No byte outside the output's elements and the scratch is written, unless may_overwrite_input.
@@ -22,26 +27,23 @@ public:
                      backend::Region scratch) const = 0;
 };
 
-// One for each engine and device, for the life of the process.
-class FftEngine : public backend::Resource {
+// One for each engine and device, for the life of the process. Each engine's folder has a function that makes one,
+// and gives null for a device that it cannot run on. engines.cpp lists those.
+class FftEngine : public EngineRules {
 public:
-    virtual fft::Engine id() const = 0;
-
-    // Why it does not take the problem, or none if it does. A pure function: it builds nothing.
-    // Every engine takes a packed, aligned, unscaled, one-axis complex transform of a power of two, in place or not.
-    virtual std::optional<std::string> declines(const Problem& problem) const = 0;
-
-    // Whether it applies Problem::scale. If not, it is asked for a scale of 1, and the layer above scales the output.
-    virtual bool applies_scale(const Problem& problem) const = 0;
-
     // How it reaches a view that starts this far into its allocation: direct, or by a sub-buffer.
-    virtual fft::Route route(std::size_t offset_in_allocation) const = 0;
+    virtual fft::Route route(std::size_t /*offset_in_allocation*/) const { return fft::Route::direct; }
 
     // For a problem that it does not decline. This is where kernels are built.
     virtual std::shared_ptr<const EnginePlan> plan(const Problem& problem) = 0;
 };
 
-// Each engine's folder has `std::unique_ptr<FftEngine> make_engine(DeviceState&)`, which gives null for a device that
-// it cannot run on. fft/engines/engines.cpp lists them.
+// EnginePlan::bytes() for an engine that does not count its tables: a twiddle factor for each point of each axis, and
+// for a large prime factor the chirp and the padded spectrum of Bluestein's algorithm too.
+inline std::size_t table_allowance(const Problem& problem) {
+    Index points = 0;
+    for (const Loop& axis : problem.axes) points += (has_only_factors_up_to(13, axis.length) ? 1 : 4) * axis.length;
+    return static_cast<std::size_t>(points * complex_bytes(problem.precision));
+}
 
 }  // namespace lamina::detail

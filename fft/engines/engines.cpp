@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/device/device_state.hpp"
+#include "core/support/bounded_cache.hpp"
 #include "fft/engines/cpu/engine.hpp"
 #include "fft/engines/cufft/engine.hpp"
 #include "fft/engines/vkfft/engine.hpp"
@@ -47,7 +48,21 @@ struct EngineRegistry {
     std::map<const DeviceState*, DeviceEngines> by_device;
 };
 
+auto& engine_plans() {
+    // Never destroyed: a driver may be gone by the time that static objects are. The entries are limited too, since
+    // cuFFT does not tell what a plan holds.
+    using Key = std::pair<FftEngine*, Problem>;
+    static auto& cache = *new BoundedCache<Key, EnginePlan>({.bytes = plan_cache_bytes, .entries = 64});
+    return cache;
+}
+
 }  // namespace
+
+std::shared_ptr<const EnginePlan> cached_engine_plan(FftEngine& engine, const Problem& problem) {
+    return engine_plans().find_or_make({&engine, problem}, [&] { return engine.plan(problem); });
+}
+
+void clear_engine_plans() { engine_plans().clear(); }
 
 std::span<FftEngine* const> engines_of(DeviceState& device) {
     // Never destroyed: a driver may be gone by the time that static objects are.

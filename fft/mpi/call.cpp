@@ -4,14 +4,10 @@
 #include <algorithm>
 
 #include <lamina/detail/aliasing.hpp>
+#include "fft/plan/operands.hpp"
 
 namespace lamina::detail::distributed {
 namespace {
-
-Pool work_pool(const fft::Options& options, const Buffer& input) {
-    if (options.pool && options.pool->kind() != MemoryKind::pinned) return *options.pool;
-    return input.kind() == MemoryKind::device ? input.pool() : input.device().pool();
-}
 
 Pool message_pool(const fft::Options& options, const Device& device) {
     if (options.pool && options.pool->kind() == MemoryKind::pinned) return *options.pool;
@@ -37,7 +33,7 @@ View resident_array(const RankWork& work, const fft::Options& options, const Vie
             return input;
         }
     }
-    return allocate_view(work_pool(options, input.buffer), work.resident.shape, {element_bytes, element_bytes / 2});
+    return allocate_view(scratch_pool(input, options.pool), work.resident.shape, {element_bytes, element_bytes / 2});
 }
 
 Index buffer_elements_of(const std::optional<Exchange>& exchange) { return exchange ? exchange->buffer_elements() : 0; }
@@ -58,7 +54,7 @@ Call::Call(const CallContext& context, const RankWork& work, const fft::Options&
     }
     if (exchanges) {
         const Workspace& workspace =
-            workspace_.emplace(work_pool(options, input.buffer), message_pool(options, input.buffer.device()),
+            workspace_.emplace(scratch_pool(input, options.pool), message_pool(options, input.buffer.device()),
                                std::max(buffer_elements_of(work.inward), buffer_elements_of(work.outward)),
                                complex_bytes_of(input, output));
         if (work.inward) inward_.emplace(context_, *work.inward, workspace, input_, resident_);

@@ -33,7 +33,9 @@ std::ostream& operator<<(std::ostream& stream, Route route) {
 
 std::ostream& operator<<(std::ostream& stream, const Explanation& explanation) {
     stream << "engine " << explanation.engine << ", input " << explanation.input << ", output " << explanation.output
-           << ", " << explanation.scratch_bytes << " bytes of scratch";
+           << ", " << explanation.scratch_bytes << " bytes of scratch, " << explanation.launches
+           << (explanation.launches == 1 ? " launch, " : " launches, ") << explanation.passes
+           << (explanation.passes == 1 ? " pass" : " passes");
     return explanation.reason.empty() ? stream : stream << ": " << explanation.reason;
 }
 

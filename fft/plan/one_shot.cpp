@@ -2,10 +2,9 @@
 #include "core/device/device_state.hpp"
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
-#include "fft/engines/engines.hpp"
 #include "fft/plan/operands.hpp"
+#include "fft/plan/plan.hpp"
 #include "fft/plan/plan_cache.hpp"
-#include "fft/plan/plan_state.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -16,7 +15,7 @@ std::shared_ptr<const PlanState> one_shot_plan(const OneShot& call, const Queue&
     require_usable_pool(call.operation, options.pool, device);
     const planner::Specification specification = planner::specify(call.operation, call.type, signal_shape, options);
     return cached_plan<PlanState>(device, specification, 0, [&] {
-        return std::make_shared<const PlanState>(call.operation, device, engines_of(device), specification);
+        return std::make_shared<const PlanState>(call.operation, device, specification);
     });
 }
 

@@ -1,50 +1,38 @@
-// Keeps the two caches, and lets users inspect and clear them.
+// Keeps the cache, and lets users inspect and clear it.
 #include "fft/plan/plan_cache.hpp"
-
-#include <utility>
 
 #include <lamina/fft/one_shot.hpp>
 
 #include "core/support/bounded_cache.hpp"
+#include "fft/engines/engines.hpp"
 
 namespace lamina {
 namespace {
 
-struct PlanCaches {
-    static constexpr std::size_t capacity = 64;
-
-    detail::planner::BoundedCache<detail::PlanKey, void> one_shot{capacity};
-    detail::planner::BoundedCache<std::pair<detail::FftEngine*, detail::Problem>, detail::EnginePlan> of_engines{
-        capacity};
-};
-
-PlanCaches& plan_caches() {
+auto& one_shot_plans() {
     // Never destroyed: a driver may be gone by the time that static objects are.
-    static auto& caches = *new PlanCaches;
-    return caches;
+    static auto& cache = *new detail::BoundedCache<detail::PlanKey, detail::CachedPlan>(
+        {.bytes = detail::plan_cache_bytes, .entries = 64});
+    return cache;
 }
 
 }  // namespace
 
-std::shared_ptr<const void> detail::find_or_make_plan(const PlanKey& key,
-                                                      FunctionRef<std::shared_ptr<const void>()> make) {
-    return plan_caches().one_shot.find_or_make(key, make);
-}
-
-std::shared_ptr<const detail::EnginePlan> detail::cached_engine_plan(FftEngine& engine, const Problem& problem) {
-    return plan_caches().of_engines.find_or_make({&engine, problem}, [&] { return engine.plan(problem); });
+std::shared_ptr<const detail::CachedPlan> detail::find_or_make_plan(
+    const PlanKey& key, FunctionRef<std::shared_ptr<const CachedPlan>()> make) {
+    return one_shot_plans().find_or_make(key, make);
 }
 
 fft::PlanCacheStats fft::plan_cache_stats() {
-    const auto counts = plan_caches().one_shot.counts();
-    return {counts.size, counts.capacity, counts.hits, counts.misses};
+    const auto counts = one_shot_plans().counts();
+    return {counts.entries, counts.limits.entries, counts.hits, counts.misses};
 }
 
-void fft::set_plan_cache_capacity(std::size_t plans) { plan_caches().one_shot.set_capacity(plans); }
+void fft::set_plan_cache_capacity(std::size_t plans) { one_shot_plans().limit_entries(plans); }
 
 void fft::clear_plan_cache() {
-    plan_caches().one_shot.clear();
-    plan_caches().of_engines.clear();
+    one_shot_plans().clear();
+    detail::clear_engine_plans();
 }
 
 }  // namespace lamina

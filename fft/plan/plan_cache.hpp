@@ -1,4 +1,4 @@
-// The process's two bounded caches: of the plans behind one-shot calls, and of the engines' plans behind all plans.
+// The process's cache of the plans behind one-shot calls.
 #pragma once
 
 #include <memory>
@@ -6,10 +6,16 @@
 
 #include <lamina/detail/function_ref.hpp>
 
-#include "fft/engines/engine.hpp"
+#include "core/device/backend.hpp"
 #include "fft/planner/check.hpp"
 
 namespace lamina::detail {
+
+class CachedPlan : public backend::Resource {
+public:
+    // What its tables hold so far.
+    virtual std::size_t bytes() const = 0;
+};
 
 // Options::pool is no part of a key, and must be none of a cached plan, so that the cache keeps no pool alive.
 struct PlanKey {
@@ -21,7 +27,8 @@ struct PlanKey {
     bool operator==(const PlanKey&) const = default;
 };
 
-std::shared_ptr<const void> find_or_make_plan(const PlanKey& key, FunctionRef<std::shared_ptr<const void>()> make);
+std::shared_ptr<const CachedPlan> find_or_make_plan(const PlanKey& key,
+                                                    FunctionRef<std::shared_ptr<const CachedPlan>()> make);
 
 // `variant` tells apart plans of one type and specification, such as the types of cosine transform.
 template <class Plan, class Make>
@@ -30,8 +37,5 @@ std::shared_ptr<const Plan> cached_plan(const DeviceState& device, const planner
     return std::static_pointer_cast<const Plan>(
         find_or_make_plan({&device, typeid(Plan), variant, specification}, make));
 }
-
-// Shared between plans, so that a new one of a known layout builds nothing.
-std::shared_ptr<const EnginePlan> cached_engine_plan(FftEngine& engine, const Problem& problem);
 
 }  // namespace lamina::detail

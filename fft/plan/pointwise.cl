@@ -1,111 +1,76 @@
-// The element-wise steps of composed transforms. The host defines LAMINA_REAL, LAMINA_PI and LAMINA_MAX_LOOPS.
-typedef LAMINA_REAL real;
+// The element-wise steps of composed transforms, of which the host picks one. It follows tile.cl.
 
-// Nested loops over two arrays, outermost first, with strides and offsets in bytes. pointwise.cpp has the same layout.
 typedef struct {
-    lamina_index loop_count;
-    lamina_index element_count;
-    lamina_index input_offset;
-    lamina_index output_offset;
+    Part0 factor;
+    Part0 sign;  // of the transform's exponent
     lamina_index signal_length;
-    lamina_index sign;  // of the transform's exponent
-    lamina_index lengths[LAMINA_MAX_LOOPS];
-    lamina_index input_strides[LAMINA_MAX_LOOPS];
-    lamina_index output_strides[LAMINA_MAX_LOOPS];
-} Walk;
+} Constants;
 
-// Not float2 or double2, because an array of complex numbers need only be aligned as its parts are.
-typedef struct {
-    real re;
-    real im;
-} Complex;
-
-typedef struct {
-    lamina_index k;          // along the last loop
-    lamina_index input_row;  // where k is 0
-    lamina_index output;
-} Point;
-
-LAMINA_FUNCTION Point locate(const Walk* walk, lamina_index element) {
-    Point point = {0, walk->input_offset, walk->output_offset};
-    for (lamina_index loop = walk->loop_count - 1; loop >= 0; --loop) {
-        // Division is dear, and the outermost loop needs none.
-        const lamina_index outer = loop == 0 ? 0 : element / walk->lengths[loop];
-        const lamina_index index = element - outer * walk->lengths[loop];
-        element = outer;
-        point.output += index * walk->output_strides[loop];
-        if (loop == walk->loop_count - 1) {
-            point.k = index;
-        } else {
-            point.input_row += index * walk->input_strides[loop];
-        }
+#ifdef WANT_scale
+// Multiplies real or complex numbers by the factor.
+TILED_KERNEL {
+    BEGIN_TILE
+    FOR_EACH_ROW FOR_EACH_GROUP {
+        LOAD_GROUPS
+        FOR_EACH_MEMBER FOR_EACH_PART(0) MEMBER(0).parts[part] = MEMBER(1).parts[part] * constants.factor;
+        STORE_GROUP
     }
-    return point;
 }
+#else
 
-LAMINA_FUNCTION Complex make(real re, real im) {
-    const Complex value = {re, im};
+typedef Element0 Complex;
+#define RE parts[0]
+#define IM parts[1]
+
+LAMINA_FUNCTION Complex make(Part0 re, Part0 im) {
+    const Complex value = {{re, im}};
     return value;
 }
 
 LAMINA_FUNCTION Complex times(Complex left, Complex right) {
-    return make(left.re * right.re - left.im * right.im, left.re * right.im + left.im * right.re);
+    return make(left.RE * right.RE - left.IM * right.IM, left.RE * right.IM + left.IM * right.RE);
 }
 
 // magnitude * exp(sign i pi k^2 / n). The angle is reduced to [-pi, pi] in integers, where that is exact.
-LAMINA_FUNCTION Complex chirp_at(lamina_index k, lamina_index n, lamina_index sign, real magnitude) {
+LAMINA_FUNCTION Complex chirp_at(lamina_index k, lamina_index n, Part0 sign, Part0 magnitude) {
     const lamina_index residue = (lamina_index)((lamina_u64)k * (lamina_u64)k % (lamina_u64)(2 * n));
-    const real angle = LAMINA_PI * ((real)(sign * (residue > n ? residue - 2 * n : residue)) / (real)n);
+    const Part0 angle = sign * PI * ((Part0)(residue > n ? residue - 2 * n : residue) / (Part0)n);
     return make(magnitude * cos(angle), magnitude * sin(angle));
 }
 
-#define PARAMETERS LAMINA_GLOBAL const char *input, LAMINA_GLOBAL char *output, const Walk walk, const real factor
-#define FOR_EACH_ELEMENT \
-    for (lamina_index at = lamina_global_id(0); at < walk.element_count; at += lamina_blocks(0) * lamina_threads(0))
-#define INPUT(point, k) \
-    (*(LAMINA_GLOBAL const Complex*)(input + (point).input_row + (k) * walk.input_strides[walk.loop_count - 1]))
-#define OUTPUT(point) (*(LAMINA_GLOBAL Complex*)(output + (point).output))
+// Element k of the input's row.
+#define INPUT(k) make(ELEMENT(1, (k) - tile.start[0]).RE, ELEMENT(1, (k) - tile.start[0]).IM)
 
-// Multiplies reals by the factor, in place.
-LAMINA_KERNEL fft_scale(PARAMETERS) {
-    FOR_EACH_ELEMENT { *(LAMINA_GLOBAL real*)(output + locate(&walk, at).output) *= factor; }
-}
-
-// The whole spectrum of a real signal, from its first half.
-LAMINA_KERNEL fft_mirror(PARAMETERS) {
-    FOR_EACH_ELEMENT {
-        const Point point = locate(&walk, at);
-        const bool is_mirrored = 2 * point.k > walk.signal_length;
-        const Complex value = INPUT(point, is_mirrored ? walk.signal_length - point.k : point.k);
-        OUTPUT(point) = make(value.re, is_mirrored ? -value.im : value.im);
+TILED_KERNEL {
+    BEGIN_TILE
+    const lamina_index n = constants.signal_length;
+    FOR_EACH_ROW FOR_EACH_COLUMN {
+        const lamina_index k = tile.start[0] + x;
+#if defined(WANT_symmetrise)
+        // Makes a plane Hermitian in place: each value and its mirror image become their mean. NumPy's inverse real
+        // transform drops just the part that this removes.
+        const lamina_index row = COORDINATE(1);
+        const lamina_index to_mirror = (k == 0 ? 0 : table.x.length - 2 * k) * table.operands[0].x_stride +
+                                       (row == 0 ? 0 : table.y.length - 2 * row) * table.operands[0].y_stride;
+        if (to_mirror < 0) continue;
+        const Complex value = ELEMENT(0, x), mirror = AT(0, OFFSET(0, x) + to_mirror);
+        const Complex mean = make(value.RE / 2 + mirror.RE / 2, value.IM / 2 - mirror.IM / 2);
+        AT(0, OFFSET(0, x) + to_mirror) = make(mean.RE, -mean.IM);
+        ELEMENT(0, x) = to_mirror == 0 ? make(value.RE, 0) : mean;
+#elif defined(WANT_mirror)
+        // The whole spectrum of a real signal, from its first half.
+        const Complex value = INPUT(2 * k > n ? n - k : k);
+        ELEMENT(0, x) = make(value.RE, 2 * k > n ? -value.IM : value.IM);
+#elif defined(WANT_chirp)
+        // The input times the chirp and the factor, and zeros past the signal's length.
+        ELEMENT(0, x) = k < n ? times(INPUT(k), chirp_at(k, n, constants.sign, constants.factor)) : make(0, 0);
+#elif defined(WANT_chirp_filter)
+        // The conjugate chirp at lags from 1 - n to n - 1, wrapped round one row. It has no input.
+        const lamina_index lag = 2 * k < table.x.length ? k : table.x.length - k;
+        ELEMENT(0, x) = lag < n ? chirp_at(lag, n, -constants.sign, constants.factor) : make(0, 0);
+#else
+        ELEMENT(0, x) = times(ELEMENT(0, x), INPUT(k));
+#endif
     }
 }
-
-// The input times the chirp and the factor, and zeros past the signal's length.
-LAMINA_KERNEL fft_chirp(PARAMETERS) {
-    FOR_EACH_ELEMENT {
-        const Point point = locate(&walk, at);
-        Complex value = make(0, 0);
-        if (point.k < walk.signal_length) {
-            value = times(INPUT(point, point.k), chirp_at(point.k, walk.signal_length, walk.sign, factor));
-        }
-        OUTPUT(point) = value;
-    }
-}
-
-// The conjugate chirp at lags from 1 - n to n - 1, wrapped round one row. It has no input.
-LAMINA_KERNEL fft_chirp_filter(PARAMETERS) {
-    FOR_EACH_ELEMENT {
-        const Point point = locate(&walk, at);
-        const lamina_index lag = 2 * point.k < walk.element_count ? point.k : walk.element_count - point.k;
-        OUTPUT(point) = lag < walk.signal_length ? chirp_at(lag, walk.signal_length, -walk.sign, factor) : make(0, 0);
-    }
-}
-
-// Multiplies the output by the input.
-LAMINA_KERNEL fft_multiply(PARAMETERS) {
-    FOR_EACH_ELEMENT {
-        const Point point = locate(&walk, at);
-        OUTPUT(point) = times(OUTPUT(point), INPUT(point, point.k));
-    }
-}
+#endif

@@ -1,56 +1,59 @@
-// Builds and launches the kernels of kernels/pointwise.cl.
+// Gives the kernels of pointwise.cl their operands and constants.
 #include "fft/plan/pointwise.hpp"
 
 #include <algorithm>
 
 #include <lamina/errors.hpp>
 
-#include "core/device/device_state.hpp"
-#include "core/support/arithmetic.hpp"
-#include "core/support/message.hpp"
 #include "fft/plan/pointwise.cl.hpp"
 
-namespace lamina::detail::planner {
+namespace lamina::detail {
+namespace {
 
-backend::Kernel& PointwiseKernel::build(DeviceState& device, const Pointwise& step) {
+// As in pointwise.cl.
+template <class Real>
+struct PointwiseConstants {
+    Real factor;
+    Real sign;
+    Index signal_length;
+};
+
+template <class Real>
+TiledKernel typed_pointwise_kernel(DeviceState& device, const planner::Step& step, const planner::Pointwise& action) {
+    const Index size = action.element_size;
+    const auto form = [&](planner::Place place, Index Loop::*stride) {
+        const bool is_whole = place.is_complex_aligned && std::ranges::all_of(action.loops, [&](const Loop& loop) {
+                                  return loop.*stride % size == 0;
+                              });
+        return ElementForm{sizeof(Real) == sizeof(float) ? "float" : "double", sizeof(Real), size / Index{sizeof(Real)},
+                           place.is_complex_aligned ? 0 : Index{sizeof(Real)}, is_whole};
+    };
+    const std::array forms{form(step.to, &Loop::output_stride), form(step.from, &Loop::input_stride)};
+    const PointwiseConstants<Real> constants{static_cast<Real>(action.scale),
+                                             action.direction == fft::Direction::forward ? Real{-1} : Real{1},
+                                             action.signal_length};
+
+    constexpr std::array names{"scale", "symmetrise", "mirror", "chirp", "chirp_filter", "multiply"};
+    const std::string_view name = names[static_cast<std::size_t>(action.kernel)];
+    const Index group = action.kernel == planner::Pointwise::Kernel::scale ? widest_access_bytes / size : 1;
+    const std::string definitions = define(message("WANT_", name)) +
+                                    define("PI", "3.14159265358979323846", sizeof(Real) == sizeof(float) ? "f" : "");
+    return {device,
+            {name, embedded::fft_pointwise, definitions, group},
+            tiling_along(nest_of(action.loops), processor_of(device)),
+            forms,
+            std::as_bytes(std::span(&constants, 1))};
+}
+
+}  // namespace
+
+TiledKernel pointwise_kernel(DeviceState& device, const planner::Step& step) {
     if (device.abilities().compiler == nullptr) {
         fail<Unsupported>("fft::Plan", "composing this transform needs kernels, which ", device.info().id, " lacks");
     }
-    constexpr std::array names{"fft_scale", "fft_mirror", "fft_chirp", "fft_chirp_filter", "fft_multiply"};
-    const bool is_single = step.precision == Precision::f32;
-    const std::string source = message("#define LAMINA_REAL ", is_single ? "float" : "double",              //
-                                       "\n#define LAMINA_PI 3.14159265358979323846", is_single ? "f" : "",  //
-                                       "\n#define LAMINA_MAX_LOOPS ", max_loops, "\n", embedded::fft_pointwise);
-    return device.programs.kernel(source, names[static_cast<std::size_t>(step.kernel)]);
+    const auto& action = std::get<planner::Pointwise>(step.action);
+    if (action.precision == Precision::f32) return typed_pointwise_kernel<float>(device, step, action);
+    return typed_pointwise_kernel<double>(device, step, action);
 }
 
-PointwiseKernel::PointwiseKernel(DeviceState& device, const Pointwise& step)
-    : kernel_(&build(device, step)), precision_(step.precision), factor_(step.scale) {
-    walk_.loop_count = static_cast<Index>(step.loops.size());
-    walk_.element_count = iteration_count(step.loops);
-    walk_.signal_length = step.signal_length;
-    walk_.sign = step.direction == fft::Direction::forward ? -1 : 1;
-    for (std::size_t at = 0; at < step.loops.size(); ++at) {
-        walk_.lengths[at] = step.loops[at].length;
-        walk_.input_strides[at] = step.loops[at].input_stride;
-        walk_.output_strides[at] = step.loops[at].output_stride;
-    }
-
-    // Enough to fill any device. Each thread strides on from there.
-    constexpr Index most_blocks = 65535;
-    launch_.threads.x = std::min<Index>(256, kernel_->attributes().max_threads_per_block);
-    launch_.blocks.x = std::min(divide_up(walk_.element_count, launch_.threads.x), most_blocks);
-}
-
-void PointwiseKernel::run(Submission& submission, const Operand& input, const Operand& output) const {
-    Walk walk = walk_;
-    walk.input_offset = input.offset_in_allocation();
-    walk.output_offset = output.offset_in_allocation();
-    const auto single_factor = static_cast<float>(factor_);
-    const std::array<backend::Argument, 4> arguments{
-        input.allocation(), output.allocation(), by_value(walk),
-        precision_ == Precision::f32 ? by_value(single_factor) : by_value(factor_)};
-    kernel_->launch(submission.queue(), launch_, arguments);
-}
-
-}  // namespace lamina::detail::planner
+}  // namespace lamina::detail

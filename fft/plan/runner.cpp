@@ -5,15 +5,21 @@
 
 #include <lamina/detail/transfer.hpp>
 
-#include "core/device/device_state.hpp"
+#include "core/layout/odometer.hpp"
+#include "core/memory/pool_state.hpp"
 #include "core/memory/views.hpp"
+#include "core/queue/queue_state.hpp"
 #include "core/support/log.hpp"
 #include "core/transfer/copy.hpp"
-#include "core/transfer/device_walk.hpp"
+#include "core/transfer/runs.hpp"
+#include "fft/engines/engines.hpp"
 #include "fft/plan/operands.hpp"
-#include "fft/plan/plan_cache.hpp"
+#include "fft/plan/pointwise.hpp"
 
-namespace lamina::detail::planner {
+namespace lamina::detail {
+
+using namespace planner;
+
 namespace {
 
 ByteSpan span_of(const Problem& problem, Side side) {
@@ -26,16 +32,6 @@ Operand part_of(const Operand& whole, Index offset, ByteSpan span = {}) {
     return {{whole.region.memory, start, static_cast<std::size_t>(span.size())}, static_cast<std::size_t>(-span.begin)};
 }
 
-// Calls `visit` with the input's and the output's offset for each iteration.
-template <class Visit>
-void for_each_iteration(std::span<const Loop> loops, Index input, Index output, const Visit& visit) {
-    if (loops.empty()) return visit(input, output);
-    const Loop& loop = loops.front();
-    for (Index at = 0; at < loop.length; ++at) {
-        for_each_iteration(loops.subspan(1), input + at * loop.input_stride, output + at * loop.output_stride, visit);
-    }
-}
-
 void log_staging(const Step& step, const View& input) {
     const Store store = step.from.store == Store::scratch ? step.to.store : step.from.store;
     const char* what = store == Store::input ? "the input" : store == Store::output ? "the output" : "a pass";
@@ -43,8 +39,9 @@ void log_staging(const Step& step, const View& input) {
              ": ", step.staged_because);
 }
 
-Buffer borrow(std::size_t bytes, const std::optional<Pool>& given, const View& input) {
-    return bytes == 0 ? Buffer{} : scratch_pool(input, given).allocate(bytes);
+Buffer borrow(std::size_t bytes, const Queue& queue, const std::optional<Pool>& given, const View& input) {
+    if (bytes == 0) return {};
+    return PoolState::allocate_for(Access::state(scratch_pool(input, given)), bytes, state_of(queue, "fft").timeline());
 }
 
 }  // namespace
@@ -57,8 +54,8 @@ public:
         : queue_(queue),
           input_(input),
           output_(output),
-          scratch_(borrow(static_cast<std::size_t>(runner.routing_.schedule.scratch_bytes), pool, input)),
-          engine_scratch_(borrow(runner.engine_scratch_bytes_, pool, input)) {}
+          scratch_(borrow(static_cast<std::size_t>(runner.schedule_.scratch_bytes), queue, pool, input)),
+          engine_scratch_(borrow(runner.engine_scratch_bytes_, queue, pool, input)) {}
 
     void run(const Step& step, const EngineCall& call, const Built& built) const {
         const auto& engine = std::get<BuiltCall>(built);
@@ -67,17 +64,16 @@ public:
         const Operand to = touch(submission, step.to.store, true);
         const backend::Region scratch =
             engine.plan->scratch_bytes() > 0 ? submission.writes(engine_scratch_).region : backend::Region{};
-        for_each_iteration(call.repeats, step.from.offset, step.to.offset, [&](Index input, Index output) {
-            engine.plan->run(submission, part_of(from, input, engine.input_span),
-                             part_of(to, output, engine.output_span), scratch);
-        });
+        Odometer at(call.repeats, 0);
+        for (Index left = iteration_count(call.repeats); left > 0; --left, at.advance()) {
+            engine.plan->run(submission, part_of(from, step.from.offset + at.input_offset(), engine.input_span),
+                             part_of(to, step.to.offset + at.output_offset(), engine.output_span), scratch);
+        }
     }
 
     void run(const Step& step, const Pointwise& /*pointwise*/, const Built& built) const {
-        Submission submission(queue_);
-        const Operand from = touch(submission, step.from.store, false);
-        const Operand to = touch(submission, step.to.store, true);
-        std::get<PointwiseKernel>(built).run(submission, part_of(from, step.from.offset), part_of(to, step.to.offset));
+        std::get<TiledKernel>(built).launch(
+            queue_, std::array{view_at(step.to, {}, Side::output, 1), view_at(step.from, {}, Side::input, 1)});
     }
 
     void run(const Step& step, const Copy& copy, const Built& /*built*/) const {
@@ -110,64 +106,82 @@ private:
     Buffer engine_scratch_;
 };
 
-Runner::Runner(DeviceState& device, Routing routing) : routing_(std::move(routing)) {
-    for (const Step& step : routing_.schedule.steps) {
-        if (const auto* call = std::get_if<BuiltCall>(&built_.emplace_back(build(device, step)))) {
-            engine_scratch_bytes_ = std::max(engine_scratch_bytes_, call->plan->scratch_bytes());
+Runner::Runner(DeviceState& device, FftEngine& engine, const ReducedCall& call, Schedule schedule, const View& input,
+               const View& output)
+    : engine_(engine), schedule_(std::move(schedule)) {
+    for (const Step& step : schedule_.steps) {
+        Built& built = built_.emplace_back();
+        if (std::holds_alternative<Pointwise>(step.action)) built = pointwise_kernel(device, step);
+        if (const auto* engine_call = std::get_if<EngineCall>(&step.action)) {
+            const Problem& problem = engine_call->problem;
+            const auto plan = cached_engine_plan(engine, problem);
+            engine_scratch_bytes_ = std::max(engine_scratch_bytes_, plan->scratch_bytes());
+            built = BuiltCall{plan, span_of(problem, Side::input), span_of(problem, Side::output)};
         }
     }
+    build_transfers(device, input, output);
+    cost_ = cost_of(schedule_, call, [&](const Step& step) {
+        return std::get<BuiltCall>(built_[&step - schedule_.steps.data()]).plan->effort();
+    });
 }
 
-Runner::Built Runner::build(DeviceState& device, const Step& step) const {
-    if (const auto* call = std::get_if<EngineCall>(&step.action)) {
-        return BuiltCall{cached_engine_plan(*routing_.engine, call->problem), span_of(call->problem, Side::input),
-                         span_of(call->problem, Side::output)};
+std::size_t Runner::bytes() const {
+    std::size_t total = sizeof(*this);
+    for (const Built& built : built_) {
+        if (const auto* call = std::get_if<BuiltCall>(&built)) total += call->plan->bytes();
     }
-    if (const auto* pointwise = std::get_if<Pointwise>(&step.action)) return PointwiseKernel(device, *pointwise);
-    return {};
+    return total;
 }
 
 void Runner::run(const Queue& queue, const View& input, const View& output, const std::optional<Pool>& pool) const {
+    for (const Built& built : built_) {
+        if (const auto* call = std::get_if<BuiltCall>(&built)) call->plan->prepare_for(queue);
+    }
     const Call call(*this, queue, input, output, pool);
     for (std::size_t at = 0; at < built_.size(); ++at) {
-        const Step& step = routing_.schedule.steps[at];
+        const Step& step = schedule_.steps[at];
         if (!step.staged_because.empty()) log_staging(step, input);
         std::visit([&](const auto& action) { call.run(step, action, built_[at]); }, step.action);
     }
 }
 
-void Runner::prepare_transfers(DeviceState& device, const View& input, const View& output) const {
-    const auto address_of = [&](Place place) {
-        if (place.store == Store::scratch) return place.offset;
-        return place.offset + static_cast<Index>(position_of(place.store == Store::input ? input : output).byte);
+void Runner::build_transfers(DeviceState& device, const View& input, const View& output) const {
+    if (device.abilities().host_execution != nullptr) return;
+    const auto address_at = [&](Place place) {
+        return place.offset +
+               (place.store == Store::scratch ? 0 : address_of(place.store == Store::input ? input : output));
     };
-    for (const Step& step : routing_.schedule.steps) {
+    for (const Step& step : schedule_.steps) {
         if (const auto* copy = std::get_if<Copy>(&step.action)) {
-            prepare_copy(device, layout_of(copy->loops, Side::input, copy->element_size, address_of(step.from)),
-                         layout_of(copy->loops, Side::output, copy->element_size, address_of(step.to)));
+            const Runs runs = runs_of(std::array{layout_of(copy->loops, Side::output, copy->element_size),
+                                                 layout_of(copy->loops, Side::input, copy->element_size)});
+            if (!runs.nest.axes.empty()) copy_kernel(device, runs, address_at(step.from), address_at(step.to));
         } else if (const auto* clear = std::get_if<Clear>(&step.action)) {
-            prepare_clear(device, layout_of(clear->loops, Side::output, clear->element_size, address_of(step.to)));
+            const Runs runs = runs_of(std::array{layout_of(clear->loops, Side::output, clear->element_size)});
+            if (!runs.nest.axes.empty()) fill_kernel(device, runs, std::array{std::byte{0}}, address_at(step.to));
         }
     }
 }
 
 fft::Route Runner::route_of(Store store, const View& view) const {
-    const Schedule& schedule = routing_.schedule;
+    const Schedule& schedule = schedule_;
     if (schedule.staging_of(store) != nullptr) return fft::Route::staged;
     const bool engine_reaches_it = std::any_of(schedule.steps.begin(), schedule.steps.end(), [&](const Step& step) {
         return std::holds_alternative<EngineCall>(step.action) && (step.from.store == store || step.to.store == store);
     });
-    return engine_reaches_it ? routing_.engine->route(region_of(view).offset) : fft::Route::direct;
+    return engine_reaches_it ? engine_.route(region_of(view).offset) : fft::Route::direct;
 }
 
 fft::Explanation Runner::explain(const View& input, const View& output) const {
     return {
-        .engine = routing_.engine->id(),
+        .engine = engine_.id(),
         .input = route_of(Store::input, input),
         .output = route_of(Store::output, output),
-        .scratch_bytes = static_cast<std::size_t>(routing_.schedule.scratch_bytes) + engine_scratch_bytes_,
-        .reason = routing_.reason,
+        .scratch_bytes = static_cast<std::size_t>(schedule_.scratch_bytes) + engine_scratch_bytes_,
+        .reason = reason,
+        .launches = static_cast<std::size_t>(cost_.launches),
+        .passes = static_cast<std::size_t>(cost_.passes),
     };
 }
 
-}  // namespace lamina::detail::planner
+}  // namespace lamina::detail

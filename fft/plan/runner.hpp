@@ -5,23 +5,29 @@
 #include <variant>
 #include <vector>
 
+#include "core/elementwise/kernel_builder.hpp"
 #include "core/layout/extent.hpp"
-#include "fft/plan/pointwise.hpp"
+#include "fft/engines/engine.hpp"
 #include "fft/planner/route.hpp"
 
-namespace lamina::detail::planner {
+namespace lamina::detail {
 
 class Runner {
 public:
-    Runner(DeviceState& device, Routing routing);
+    // Builds every kernel, so that a failure changes no array.
+    Runner(DeviceState& device, FftEngine& engine, const planner::ReducedCall& call, planner::Schedule schedule,
+           const View& input, const View& output);
 
     // Takes all of its scratch before any array changes, and gives it back once the work is on the queue.
     void run(const Queue& queue, const View& input, const View& output, const std::optional<Pool>& pool) const;
 
-    // Builds the kernels of its copies and fills too, which depend on how these arrays are aligned.
-    void prepare_transfers(DeviceState& device, const View& input, const View& output) const;
+    // Builds the kernels of its copies and fills, which depend on how these arrays are aligned.
+    void build_transfers(DeviceState& device, const View& input, const View& output) const;
 
     fft::Explanation explain(const View& input, const View& output) const;
+    std::size_t bytes() const;
+
+    std::string reason;  // for Explanation::reason
 
 private:
     struct BuiltCall {
@@ -31,16 +37,17 @@ private:
         ByteSpan output_span;
     };
     // What a step needs beyond its description.
-    using Built = std::variant<std::monostate, BuiltCall, PointwiseKernel>;
+    using Built = std::variant<std::monostate, BuiltCall, TiledKernel>;
 
     class Call;
 
-    Built build(DeviceState& device, const Step& step) const;
-    fft::Route route_of(Store store, const View& view) const;
+    fft::Route route_of(planner::Store store, const View& view) const;
 
-    Routing routing_;
+    const FftEngine& engine_;
+    planner::Schedule schedule_;
     std::vector<Built> built_;  // for each step
     std::size_t engine_scratch_bytes_ = 0;
+    planner::Cost cost_;
 };
 
-}  // namespace lamina::detail::planner
+}  // namespace lamina::detail

@@ -41,6 +41,7 @@ Specification specify(std::string_view operation, SignalType type, const Shape& 
         .engine = options.engine,
         .allow_staging = options.allow_staging,
         .overwrite_input = options.overwrite_input,
+        .measure = options.measure,
     };
     check_extents(operation, signal_shape, specification.axes, specification.precision);
     if (options.norm < fft::Norm::backward || options.norm > fft::Norm::none) {

@@ -20,6 +20,7 @@ struct Specification {
     fft::Engine engine = fft::Engine::automatic;
     bool allow_staging = true;
     bool overwrite_input = false;
+    bool measure = false;
 
     const Shape& input_shape(fft::Direction direction) const {
         return direction == fft::Direction::forward ? signal_shape : spectrum_shape;

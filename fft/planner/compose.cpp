@@ -1,6 +1,7 @@
 // Writes a task as smaller tasks and the steps between them.
 #include "fft/planner/compose.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -123,8 +124,16 @@ Attempt made_hermitian(const Task& task, Solver solve) {
 
     Task hermitian = task;
     hermitian.problem.input_is_hermitian = true;
-    return sequence(
-        {single(task, {imaginary_parts, imaginary_parts, Clear{loops, real_bytes(precision)}}), solve(hermitian)});
+    const std::size_t other_axes = task.problem.axes.size() - 1;
+    if (other_axes == 0) {
+        return sequence(
+            {single(task, {imaginary_parts, imaginary_parts, Clear{loops, real_bytes(precision)}}), solve(hermitian)});
+    }
+    // The kernel mirrors along its last two loops.
+    std::rotate(loops.end() - 1 - static_cast<Index>(other_axes), loops.end() - 1, loops.end());
+    if (other_axes == 1) loops.insert(loops.end() - 1, Loop{});
+    return sequence({single(task, {task.from, task.from, Pointwise{Pointwise::Kernel::symmetrise, precision, loops}}),
+                     solve(hermitian)});
 }
 
 Attempt from_complex(const Task& task, const std::string& reason, Solver solve) {
@@ -136,11 +145,12 @@ Attempt from_complex(const Task& task, const std::string& reason, Solver solve) 
 
     std::vector<Loop> inwards = walk(loops_of(problem, Side::input), Side::input, row_loops, Side::input);
     inwards.back().length = length;
-    const Attempt fill =
-        is_real(problem, Side::input)
-            ? widening(task, rows.from, inwards, reason)
-            : single(rows, {task.from, rows.from,
-                            Pointwise{Pointwise::Kernel::mirror, problem.precision, inwards, length}, reason});
+    const Attempt fill = is_real(problem, Side::input)
+                             ? widening(task, rows.from, inwards, reason)
+                             : single(rows, {task.from, rows.from,
+                                             Pointwise{Pointwise::Kernel::mirror, problem.precision, inwards,
+                                                       complex_bytes(problem.precision), length},
+                                             reason});
 
     // The first half of each row, or the real parts of all of it.
     std::vector<Loop> outwards = walk(row_loops, Side::output, output_loops, Side::output);
@@ -175,7 +185,9 @@ Attempt from_powers_of_two(const Task& task, const std::string& reason, Solver s
     const Loop over_rows{iteration_count(problem.batch), 0, padded * along_filter.output_stride};
 
     const auto kernel = [&](Kernel which, std::vector<Loop> over, double scale = 1) {
-        return Pointwise{which, problem.precision, std::move(over), length, problem.direction, scale};
+        return Pointwise{
+            which, problem.precision, std::move(over), complex_bytes(problem.precision), length, problem.direction,
+            scale};
     };
     return sequence({
         single(rows, {filter.to, filter.to, kernel(Kernel::chirp_filter, {along_filter})}),

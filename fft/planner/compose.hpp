@@ -25,7 +25,7 @@ Passes split(const Task& task, std::size_t last_count);
 // Of complex to real in place: sets aside the end of each row, which the output does not cover, and puts it back.
 Attempt keeping_row_ends(const Task& task, Solver solve);
 
-// Of complex to real along one axis, which may overwrite its input: first zeroes the parts that NumPy ignores.
+// Of complex to real along up to three axes, which may overwrite its input: first removes the parts that NumPy ignores.
 Attempt made_hermitian(const Task& task, Solver solve);
 
 // These two are of one axis. They work on packed copies, and give `reason` for that.

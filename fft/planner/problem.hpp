@@ -41,4 +41,21 @@ struct Problem {
     auto operator<=>(const Problem&) const = default;
 };
 
+constexpr bool is_real(const Problem& problem, Side side) {
+    return problem.kind == (side == Side::input ? TransformKind::real_to_complex : TransformKind::complex_to_real);
+}
+constexpr Index element_bytes(const Problem& problem, Side side) {
+    return is_real(problem, side) ? real_bytes(problem.precision) : complex_bytes(problem.precision);
+}
+
+// The batch and then the axes, with the lengths that they have on that side.
+inline std::vector<Loop> loops_of(const Problem& problem, Side side) {
+    std::vector<Loop> loops = problem.batch;
+    for (const Loop& axis : problem.axes) loops.push_back(axis);
+    if (problem.kind != TransformKind::complex_to_complex && !is_real(problem, side)) {
+        loops.back().length = halved_length(loops.back().length);
+    }
+    return loops;
+}
+
 }  // namespace lamina::detail

@@ -59,13 +59,13 @@ bool has_strides_of_in_place(const Problem& problem) {
 
 }  // namespace
 
-Reduction reduce(const Specification& specification, const Arrangement& arrangement) {
+ReducedCall reduce(const Specification& specification, const Arrangement& arrangement) {
     Problem problem = problem_of(specification, arrangement);
     const bool input_is_writable = !may_overlap_itself(
         layout_of(loops_of(problem, Side::input), Side::input, element_bytes(problem, Side::input)));
 
-    Overlap overlap = arrangement.contact == Contact::none ? Overlap::disjoint : Overlap::partial;
-    if (arrangement.contact == Contact::same_start && input_is_writable && has_strides_of_in_place(problem)) {
+    Overlap overlap = arrangement.aliasing == Aliasing::none ? Overlap::disjoint : Overlap::partial;
+    if (arrangement.aliasing == Aliasing::same_start && input_is_writable && has_strides_of_in_place(problem)) {
         overlap = Overlap::in_place;
     }
     problem.in_place = overlap == Overlap::in_place;

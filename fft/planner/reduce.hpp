@@ -7,30 +7,30 @@
 namespace lamina::detail::planner {
 
 // All that routing knows of one of a call's arrays.
-struct Footing {
+struct OperandLayout {
     Strides strides;
     bool is_complex_aligned = true;
     bool is_device_visible = true;
 
-    bool operator==(const Footing&) const = default;
+    bool operator==(const OperandLayout&) const = default;
 };
 
 // Whether two arrays share bytes. `same_start` is about element (0, ..., 0).
-enum class Contact { none, same_start, elsewhere };
+enum class Aliasing { none, same_start, elsewhere };
 
 // A call without its addresses, so calls at any offsets share one.
 struct Arrangement {
     fft::Direction direction = fft::Direction::forward;
-    Contact contact = Contact::none;
-    Footing input;
-    Footing output;
+    Aliasing aliasing = Aliasing::none;
+    OperandLayout input;
+    OperandLayout output;
 
     bool operator==(const Arrangement&) const = default;
 };
 
 enum class Overlap { disjoint, in_place, partial };
 
-struct Reduction {
+struct ReducedCall {
     Task task;
     Overlap overlap = Overlap::disjoint;
     bool input_is_device_visible = true;
@@ -38,6 +38,6 @@ struct Reduction {
 };
 
 // For a shape that has elements.
-Reduction reduce(const Specification& specification, const Arrangement& arrangement);
+ReducedCall reduce(const Specification& specification, const Arrangement& arrangement);
 
 }  // namespace lamina::detail::planner

@@ -1,8 +1,9 @@
-// Searches for a schedule, from the cheapest kind to the dearest, and chooses among the engines.
+// Searches for each engine's schedules, from the cheapest kind to the dearest, and ranks them all by cost.
 #include "fft/planner/route.hpp"
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include <lamina/errors.hpp>
 
@@ -43,26 +44,28 @@ constexpr std::array<Staging, 6> stagings{{
 // The search on one engine. Each function tries the one below it first, and then something dearer.
 class Router {
 public:
-    explicit Router(const FftEngine& engine) : engine_(engine) {}
+    // No step repeats its engine more than `most_repeats` times.
+    Router(const EngineRules& engine, const ReducedCall& call, Index most_repeats)
+        : engine_(engine), call_(call), most_repeats_(most_repeats) {}
 
-    Attempt whole(const Reduction& reduction) {
-        const std::string cause = cause_of_staging(reduction);
-        if (cause.empty()) return scaled(by_any_means(reduction.task), reduction.task);
+    Attempt whole() {
+        const std::string cause = cause_of_staging(call_);
+        if (cause.empty()) return scaled(by_any_means(call_.task), call_.task);
 
         // A copy is needed anyway, so look for the one that also gives the engine a layout that it takes.
         const auto solve = [this](const Task& task) { return unstaged(task); };
         std::optional<Staging> least;
         for (const Staging staging : stagings) {
-            if (!reduction.input_is_device_visible && !staging.has(Side::input)) continue;
-            if (!reduction.output_is_device_visible && !staging.has(Side::output)) continue;
+            if (!call_.input_is_device_visible && !staging.has(Side::input)) continue;
+            if (!call_.output_is_device_visible && !staging.has(Side::output)) continue;
             const std::string reason = least ? message(cause, ", and ", refusal_) : cause;
-            if (auto attempt = through_scratch(reduction.task, staging, reason, solve)) {
-                return scaled(attempt, reduction.task);
+            if (auto attempt = through_scratch(call_.task, staging, reason, solve)) {
+                return scaled(attempt, call_.task);
             }
             if (!least) least = staging;
         }
         const auto solve_somehow = [this](const Task& task) { return by_any_means(task); };
-        return scaled(through_scratch(reduction.task, *least, cause, solve_somehow), reduction.task);
+        return scaled(through_scratch(call_.task, *least, cause, solve_somehow), call_.task);
     }
 
     // The engine's last refusal. It is of the simplest problem that was tried, so it names the real obstacle.
@@ -70,11 +73,11 @@ public:
 
 private:
     // What calls for a copy whatever the engine takes. Empty if nothing does.
-    static std::string cause_of_staging(const Reduction& reduction) {
-        if (!reduction.input_is_device_visible || !reduction.output_is_device_visible) {
+    static std::string cause_of_staging(const ReducedCall& call) {
+        if (!call.input_is_device_visible || !call.output_is_device_visible) {
             return "only transfers reach that kind of memory on this device";
         }
-        return reduction.overlap == Overlap::partial ? "the input and the output overlap, but not in place" : "";
+        return call.overlap == Overlap::partial ? "the input and the output overlap, but not in place" : "";
     }
 
     Attempt by_any_means(const Task& task) {
@@ -114,17 +117,17 @@ private:
 
     Attempt in_one_pass(const Task& task) {
         const Problem& problem = task.problem;
-        const bool has_one_axis = problem.axes.size() == 1;
-        if (problem.axes.back().length == 1) return has_one_axis ? of_one_point(task) : std::nullopt;
+        if (problem.axes.back().length == 1) return problem.axes.size() == 1 ? of_one_point(task) : std::nullopt;
 
         if (auto attempt = in_launches(task)) return attempt;
-        if (problem.kind == TransformKind::complex_to_real && has_one_axis && problem.may_overwrite_input) {
+        if (problem.kind == TransformKind::complex_to_real && problem.axes.size() <= 3 && problem.may_overwrite_input) {
             return made_hermitian(task, [this](const Task& part) { return in_launches(part); });
         }
         return std::nullopt;
     }
 
-    // Turns batch loops into launches, the shortest first, until the engine takes what is left.
+    // Turns batch loops into launches, the shortest first, until the engine takes what is left. Where there is a
+    // choice of loop, it takes the one that wastes least of each memory transaction.
     Attempt in_launches(const Task& task) {
         EngineCall call{task.problem, {}};
         call.problem.scale = task.scale();
@@ -136,12 +139,18 @@ private:
         std::stable_sort(loops.begin(), loops.end(),
                          [](const Loop& left, const Loop& right) { return left.length < right.length; });
         const auto affords = [&](const Loop& loop) {
-            return iteration_count(call.repeats) * loop.length <= most_launches(task.problem);
+            return iteration_count(call.repeats) * loop.length <= most_repeats_;
         };
         for (auto shortest = loops.begin(); shortest != loops.end() && affords(*shortest); ++shortest) {
+            Attempt best;
+            const auto traffic = [&](const Schedule& schedule) {
+                return cost_of(schedule, call_, engine_).traffic_bytes;
+            };
             for (auto loop = shortest; loop != loops.end() && affords(*loop); ++loop) {
-                if (auto attempt = as_it_stands(task, repeated_over(call, *loop))) return attempt;
+                const Attempt attempt = as_it_stands(task, repeated_over(call, *loop));
+                if (attempt && (!best || traffic(*attempt) < traffic(*best))) best = attempt;
             }
+            if (best) return best;
             call = repeated_over(call, *shortest);
         }
         return std::nullopt;
@@ -149,7 +158,7 @@ private:
 
     Attempt as_it_stands(const Task& task, EngineCall call) {
         double pending_scale = 1;
-        if (call.problem.scale != 1 && !engine_.applies_scale(call.problem)) {
+        if (call.problem.scale != 1 && !engine_.applies_scale()) {
             std::swap(pending_scale, call.problem.scale);
         }
         if (const auto objection = engine_.declines(call.problem)) {
@@ -161,7 +170,9 @@ private:
         return schedule;
     }
 
-    const FftEngine& engine_;
+    const EngineRules& engine_;
+    const ReducedCall& call_;
+    Index most_repeats_;
     std::string refusal_;
 };
 
@@ -176,36 +187,93 @@ std::string staging_reason(const Schedule& schedule) {
     if (input != nullptr && output != nullptr && input->staged_because == output->staged_because) {
         return message("the input and the output are staged because ", input->staged_because);
     }
-    std::string reason;
-    if (input != nullptr) reason += message("the input is staged because ", input->staged_because);
-    if (input != nullptr && output != nullptr) reason += "; ";
-    if (output != nullptr) reason += message("the output is staged because ", output->staged_because);
+    std::string reason = input != nullptr ? message("the input is staged because ", input->staged_because) : "";
+    if (output != nullptr) add_clause(reason, message("the output is staged because ", output->staged_because));
     return reason;
+}
+
+bool repeats_engine(const Step& step) {
+    const auto* call = std::get_if<EngineCall>(&step.action);
+    return call != nullptr && !call->repeats.empty();
+}
+
+bool is_scaling(const Step& step) {
+    const auto* pointwise = std::get_if<Pointwise>(&step.action);
+    return pointwise != nullptr && pointwise->kernel == Pointwise::Kernel::scale;
+}
+
+// Lower is better, member by member.
+//
+// An engine's best schedule is the one with the least traffic. Among the engines, the fewest launches win. But a
+// vendor's call hides its kernels, so a schedule goes last if another makes fewer passes with no more kernels.
+auto standing_of(const Routing& routing, const std::vector<Routing>& all) {
+    const Cost& cost = routing.cost;
+    const bool is_second_best = std::ranges::any_of(all, [&](const Routing& other) {
+        return other.engine == routing.engine && other.cost.traffic_bytes < cost.traffic_bytes;
+    });
+    const bool is_beaten = std::ranges::any_of(all, [&](const Routing& other) {
+        return other.cost.passes < cost.passes && other.cost.kernels <= cost.kernels;
+    });
+    return std::tuple(is_second_best, is_beaten, cost.launches, staged_arrays(routing.schedule), cost.traffic_bytes,
+                      std::ranges::any_of(routing.schedule.steps, is_scaling), routing.engine);
+}
+
+std::string drawbacks(const Routing& routing) {
+    return message("the transform takes ", routing.cost.launches, " launches and ", routing.cost.passes, " passes",
+                   std::ranges::any_of(routing.schedule.steps, is_scaling) ? ", of which one only scales" : "",
+                   routing.staging_reason.empty() ? "" : ", and ", routing.staging_reason);
 }
 
 }  // namespace
 
-Routing route(std::string_view operation, const Reduction& reduction, std::span<FftEngine* const> engines,
-              bool allow_staging) {
-    std::optional<Routing> best;
-    std::string passed_over;
-    for (FftEngine* engine : engines) {
-        Router router(*engine);
-        Attempt attempt = router.whole(reduction);
-        const std::string reason = attempt ? staging_reason(*attempt) : router.refusal();
-        if (attempt && (!best || staged_arrays(*attempt) < staged_arrays(best->schedule))) {
-            const char* separator = reason.empty() || passed_over.empty() ? "" : "; ";
-            best = Routing{engine, std::move(*attempt), message(reason, separator, passed_over)};
-            if (reason.empty()) break;
+void add_clause(std::string& reason, const std::string& clause) {
+    reason.append(reason.empty() || clause.empty() ? "" : "; ").append(clause);
+}
+
+std::vector<Routing> route(std::string_view operation, const ReducedCall& call,
+                           std::span<const EngineRules* const> engines, bool allow_staging) {
+    std::vector<Routing> found;
+    std::vector<std::string> objections(engines.size());
+    for (std::size_t engine = 0; engine < engines.size(); ++engine) {
+        // A loop of launches may cost more than staging, so the schedule without one is a candidate too.
+        for (const Index most_repeats : {most_launches(call.task.problem), Index{1}}) {
+            Router router(*engines[engine], call, most_repeats);
+            const Attempt attempt = router.whole();
+            if (attempt)
+                found.push_back(
+                    {engine, *attempt, cost_of(*attempt, call, *engines[engine]), staging_reason(*attempt), {}});
+            if (objections[engine].empty()) objections[engine] = attempt ? drawbacks(found.back()) : router.refusal();
+            if (!attempt || std::ranges::none_of(attempt->steps, repeats_engine)) break;
         }
-        passed_over += message(passed_over.empty() ? "" : "; ", engine->id(), " was passed over, as with it ", reason);
+    }
+    const auto passed_over = [&](std::size_t engine) {
+        return message(engines[engine]->id(), " was passed over, as with it ", objections[engine]);
+    };
+    const auto ranked = [](const std::vector<Routing>& all) {
+        std::vector<Routing> sorted = all;
+        std::ranges::sort(sorted, {}, [&](const Routing& routing) { return standing_of(routing, all); });
+        return sorted;
+    };
+
+    if (found.empty()) {
+        std::string reasons;
+        for (std::size_t engine = 0; engine < engines.size(); ++engine) add_clause(reasons, passed_over(engine));
+        fail<Unsupported>(operation, "no engine can do this transform: ", reasons);
+    }
+    if (!allow_staging) {
+        const std::string reason = ranked(found).front().staging_reason;
+        std::erase_if(found, [](const Routing& routing) { return !routing.staging_reason.empty(); });
+        if (found.empty()) fail<Unsupported>(operation, "Options::allow_staging is false, but ", reason);
     }
 
-    if (!best) fail<Unsupported>(operation, "no engine can do this transform: ", passed_over);
-    if (!allow_staging && staged_arrays(best->schedule) > 0) {
-        fail<Unsupported>(operation, "Options::allow_staging is false, but ", best->reason);
+    found = ranked(found);
+    for (auto routing = found.begin(); routing != found.end(); ++routing) {
+        for (std::size_t engine = 0; engine < routing->engine; ++engine) {
+            if (std::ranges::count(found.begin(), routing, engine, &Routing::engine) > 0) continue;
+            add_clause(routing->passed_over, passed_over(engine));
+        }
     }
-    return *std::move(best);
+    return found;
 }
 
 }  // namespace lamina::detail::planner

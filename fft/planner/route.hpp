@@ -1,25 +1,28 @@
-// The third step of a call: the engine, and the steps that get the transform done with what that engine takes.
+// The third step of a call: the ways to get the transform done with what each engine takes, from the cheapest on.
 #pragma once
 
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "fft/engines/engine.hpp"
-#include "fft/planner/reduce.hpp"
-#include "fft/planner/schedule.hpp"
+#include "fft/planner/cost.hpp"
 
 namespace lamina::detail::planner {
 
 struct Routing {
-    FftEngine* engine = nullptr;
+    std::size_t engine = 0;  // its position among those that were asked
     Schedule schedule;
-    std::string reason;  // why an array is staged, or a preferred engine was passed over
+    Cost cost;
+    std::string staging_reason;  // empty if no array is staged
+    std::string passed_over;     // why each engine that is preferred to this one comes after it
 };
 
-// Of `engines`, the first of those that stage the fewest arrays. It only asks them questions, and builds nothing.
+// At least one. `engines` has the preferred one first; they are only asked questions, and build nothing.
 // Throws Unsupported, in the name of `operation`, if staging is needed and not allowed.
-Routing route(std::string_view operation, const Reduction& reduction, std::span<FftEngine* const> engines,
-              bool allow_staging);
+std::vector<Routing> route(std::string_view operation, const ReducedCall& call,
+                           std::span<const EngineRules* const> engines, bool allow_staging);
+
+// Adds a clause to a reason, if there is one to add.
+void add_clause(std::string& reason, const std::string& clause);
 
 }  // namespace lamina::detail::planner

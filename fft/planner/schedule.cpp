@@ -30,15 +30,12 @@ Attempt scaled(Attempt attempt, const Task& task) {
     if (!attempt || attempt->pending_scale == 1) return attempt;
     const Problem& problem = task.problem;
 
-    std::vector<Loop> loops = loops_between(problem, problem, Side::output);
-    const Index real = real_bytes(problem.precision);
-    if (!is_real(problem, Side::output)) loops.push_back({2, real, real});
-    LoopNest reals = simplified(std::move(loops));
-
-    const Place place = task.to.moved(reals.output_shift, problem.precision);
+    LoopNest nest = simplified(loops_between(problem, problem, Side::output));
+    const Place place = task.to.moved(nest.output_shift, problem.precision);
     const Pointwise kernel{.kernel = Pointwise::Kernel::scale,
                            .precision = problem.precision,
-                           .loops = std::move(reals.loops),
+                           .loops = std::move(nest.loops),
+                           .element_size = element_bytes(problem, Side::output),
                            .scale = std::exchange(attempt->pending_scale, 1)};
     return sequence({attempt, single(task, {place, place, kernel})});
 }

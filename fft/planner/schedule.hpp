@@ -30,13 +30,14 @@ struct Clear {
     Index element_size = 0;
 };
 
-// A kernel of kernels/pointwise.cl, which describes them. Each walks its output, with k along the last loop.
+// A kernel of fft/plan/pointwise.cl, which describes them. Each walks its output, with k along the last loop.
 struct Pointwise {
-    enum class Kernel { scale, mirror, chirp, chirp_filter, multiply };
+    enum class Kernel { scale, symmetrise, mirror, chirp, chirp_filter, multiply };
 
     Kernel kernel = Kernel::scale;
     Precision precision = Precision::f32;
     std::vector<Loop> loops;
+    Index element_size = complex_bytes(precision);
     Index signal_length = 0;
     fft::Direction direction = fft::Direction::forward;
     double scale = 1;

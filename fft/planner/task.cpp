@@ -23,23 +23,6 @@ double Task::scale() const {
     return 1 / (divisor == Divisor::points ? points : std::sqrt(points));
 }
 
-bool is_real(const Problem& problem, Side side) {
-    return problem.kind == (side == Side::input ? TransformKind::real_to_complex : TransformKind::complex_to_real);
-}
-
-Index element_bytes(const Problem& problem, Side side) {
-    return is_real(problem, side) ? real_bytes(problem.precision) : complex_bytes(problem.precision);
-}
-
-std::vector<Loop> loops_of(const Problem& problem, Side side) {
-    std::vector<Loop> loops = problem.batch;
-    for (const Loop& axis : problem.axes) loops.push_back(axis);
-    if (problem.kind != TransformKind::complex_to_complex && !is_real(problem, side)) {
-        loops.back().length = halved_length(loops.back().length);
-    }
-    return loops;
-}
-
 std::vector<Loop> loops_between(const Problem& from, const Problem& to, Side side) {
     std::vector<Loop> loops = loops_of(from, side);
     const std::vector<Loop> targets = loops_of(to, side);
@@ -49,22 +32,6 @@ std::vector<Loop> loops_between(const Problem& from, const Problem& to, Side sid
     return loops;
 }
 
-Index iteration_count(const std::vector<Loop>& loops) {
-    Index count = 1;
-    for (const Loop& loop : loops) count *= loop.length;
-    return count;
-}
-
-Layout layout_of(const std::vector<Loop>& loops, Side side, Index element_size, Index offset) {
-    Layout layout{.shape = {}, .strides = {}, .offset = offset, .element_size = element_size};
-    for (const Loop& loop : loops) {
-        if (loop.length == 1) continue;
-        layout.shape.push_back(loop.length);
-        layout.strides.push_back(stride_of(loop, side));
-    }
-    return layout;
-}
-
 Task normalised(Task task) {
     Problem& problem = task.problem;
     const auto sortable_end = problem.axes.end() - (problem.kind == TransformKind::complex_to_complex ? 0 : 1);
@@ -72,7 +39,7 @@ Task normalised(Task task) {
         return std::abs(left.output_stride) > std::abs(right.output_stride);
     });
 
-    LoopNest batch = simplified(std::move(problem.batch));
+    LoopNest batch = simplified(problem.batch);
     problem.batch = std::move(batch.loops);
     task.from = task.from.moved(batch.input_shift, problem.precision);
     task.to = task.to.moved(batch.output_shift, problem.precision);

@@ -40,23 +40,8 @@ struct Task {
     double scale() const;
 };
 
-enum class Side { input, output };
-
-inline Index& stride_of(Loop& loop, Side side) { return side == Side::input ? loop.input_stride : loop.output_stride; }
-inline Index stride_of(const Loop& loop, Side side) {
-    return side == Side::input ? loop.input_stride : loop.output_stride;
-}
-
-bool is_real(const Problem& problem, Side side);
-Index element_bytes(const Problem& problem, Side side);
-
-// The batch and then the axes, with the lengths that they have on that side.
-std::vector<Loop> loops_of(const Problem& problem, Side side);
 // A walk from one side of a problem to the same side of another, which differs from it only in its strides.
 std::vector<Loop> loops_between(const Problem& from, const Problem& to, Side side);
-
-Index iteration_count(const std::vector<Loop>& loops);
-Layout layout_of(const std::vector<Loop>& loops, Side side, Index element_size, Index offset = 0);
 
 // With its axes in order and its batch simplified, as Problem asks.
 Task normalised(Task task);

@@ -5,4 +5,4 @@ lamina_component(fft_toolbox
             convolution/calls.cpp convolution/geometry.cpp convolution/state.cpp
             stft/calls.cpp stft/framing.cpp stft/fused_frames.cpp stft/state.cpp
             trigonometric/axis_pass.cpp trigonometric/calls.cpp trigonometric/host_mixer.cpp
-            trigonometric/kernel_mixer.cpp trigonometric/mixer.cpp trigonometric/recipe.cpp trigonometric/state.cpp)
+            trigonometric/mixer.cpp trigonometric/recipe.cpp trigonometric/state.cpp)

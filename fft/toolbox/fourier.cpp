@@ -12,18 +12,18 @@
 #include "core/support/arithmetic.hpp"
 #include "core/support/message.hpp"
 #include "core/support/threads.hpp"
-#include "fft/engines/engines.hpp"
 #include "fft/plan/operands.hpp"
 
 namespace lamina::detail::toolbox {
 
 Fourier::Fourier(std::string_view operation, DeviceState& device, SignalType type, const Shape& signal_shape,
                  const Axes& axes, fft::Engine engine, Input input)
-    : plan_(operation, device, engines_of(device),
+    : plan_(operation, device,
             planner::specify(
                 operation, type, signal_shape,
                 {.axes = axes, .norm = fft::Norm::none, .engine = engine, .overwrite_input = input == Input::spent})),
-      is_on_cpu_((engine == fft::Engine::automatic ? engines_of(device).front()->id() : engine) == fft::Engine::cpu) {}
+      is_on_cpu_((engine == fft::Engine::automatic ? fft::engines(device.handle()).front() : engine) ==
+                 fft::Engine::cpu) {}
 
 void Fourier::run(std::string_view operation, const Queue& queue, fft::Direction direction, const View& input,
                   const View& output, const Pool& pool) const {

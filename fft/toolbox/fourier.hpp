@@ -3,7 +3,7 @@
 
 #include <lamina/detail/expression.hpp>
 
-#include "fft/plan/plan_state.hpp"
+#include "fft/plan/plan.hpp"
 
 namespace lamina::detail::toolbox {
 
@@ -38,6 +38,7 @@ public:
     const Shape& signal_shape() const { return plan_.specification().signal_shape; }
     const Shape& spectrum_shape() const { return plan_.specification().spectrum_shape; }
 
+    std::size_t bytes() const { return plan_.bytes(); }
     // Whether lamina's CPU engine runs it.
     bool is_on_cpu() const { return is_on_cpu_; }
 

@@ -11,7 +11,7 @@
 #include "core/support/arithmetic.hpp"
 #include "core/support/host_vector.hpp"
 #include "core/support/message.hpp"
-#include "fft/planner/problem.hpp"
+#include "fft/plan/plan.hpp"
 
 namespace lamina::detail::toolbox {
 namespace {

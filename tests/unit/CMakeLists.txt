@@ -1,6 +1,7 @@
 # Tests of the pure parts, with no device.
 add_subdirectory(core)
 add_subdirectory(fft/planner)
+add_subdirectory(fft/plan)
 add_subdirectory(fft/toolbox)
 if(LAMINA_WITH_OPENCL OR LAMINA_WITH_CUDA)
     add_subdirectory(fft/engines/vkfft)

@@ -21,12 +21,19 @@ struct Call {
     }
 };
 
+Effort effort_of(const Problem& problem) { return {.launches = 1, .passes = std::ssize(problem.axes)}; }
+
 class CpuPlan final : public EnginePlan {
 public:
     CpuPlan(const Problem& problem, backend::HostExecution& execution)
-        : transform_(std::make_shared<const Transform>(problem)), execution_(execution) {}
+        : transform_(std::make_shared<const Transform>(problem)),
+          execution_(execution),
+          effort_(effort_of(problem)),
+          bytes_(table_allowance(problem)) {}
 
     std::size_t scratch_bytes() const override { return transform_->scratch_bytes(); }
+    Effort effort() const override { return effort_; }
+    std::size_t bytes() const override { return bytes_; }
 
     void run(Submission& submission, const Operand& input, const Operand& output,
              backend::Region scratch) const override {
@@ -42,6 +49,8 @@ public:
 private:
     std::shared_ptr<const Transform> transform_;  // shared with work in flight
     backend::HostExecution& execution_;
+    Effort effort_;
+    std::size_t bytes_;
 };
 
 class CpuEngine final : public FftEngine {
@@ -50,8 +59,8 @@ public:
 
     fft::Engine id() const override { return fft::Engine::cpu; }
     std::optional<std::string> declines(const Problem& /*problem*/) const override { return std::nullopt; }
-    bool applies_scale(const Problem& /*problem*/) const override { return true; }
-    fft::Route route(std::size_t /*offset_in_allocation*/) const override { return fft::Route::direct; }
+    bool applies_scale() const override { return true; }
+    Effort estimate(const Problem& problem) const override { return effort_of(problem); }
 
     std::shared_ptr<const EnginePlan> plan(const Problem& problem) override {
         return std::make_shared<CpuPlan>(problem, execution_);

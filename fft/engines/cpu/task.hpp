@@ -1,17 +1,11 @@
 // A problem, or a part of one, together with where its data will be found.
 #pragma once
 
+#include "core/layout/odometer.hpp"
 #include "fft/engines/cpu/machine.hpp"
-#include "fft/engines/cpu/subplans/odometer.hpp"
 #include "fft/planner/problem.hpp"
 
 namespace lamina::detail::cpu {
-
-enum class Side { input, output };
-
-constexpr Index stride_on(Side side, const Loop& loop) {
-    return side == Side::input ? loop.input_stride : loop.output_stride;
-}
 
 // The same loop, with another stride in its input or in its output.
 constexpr Loop from_stride(Index stride, const Loop& loop) { return {loop.length, stride, loop.output_stride}; }
@@ -23,11 +17,8 @@ struct Task : Problem {
 
     bool is_real() const { return kind != TransformKind::complex_to_complex; }
     bool is_odd_real() const { return is_real() && axes.back().length % 2 == 1; }
-    bool is_real(Side side) const {
-        return kind == (side == Side::input ? TransformKind::real_to_complex : TransformKind::complex_to_real);
-    }
-    Index element_bytes(Side side) const { return is_real(side) ? real_bytes(precision) : complex_bytes(precision); }
-
+    bool is_real(Side side) const { return detail::is_real(*this, side); }
+    Index element_bytes(Side side) const { return detail::element_bytes(*this, side); }
     // The elements along the last transformed axis.
     Index last_length(Side side) const {
         return is_real() && !is_real(side) ? axes.back().length / 2 + 1 : axes.back().length;
@@ -37,7 +28,8 @@ struct Task : Problem {
     Index complex_length() const { return axes.back().length / (is_real() && !is_odd_real() ? 2 : 1); }
 
     Index bytes(Side side) const {
-        return iterations(batch) * iterations(axes) / axes.back().length * last_length(side) * element_bytes(side);
+        return iteration_count(batch) * iteration_count(axes) / axes.back().length * last_length(side) *
+               element_bytes(side);
     }
     Index spectrum_bytes() const { return bytes(is_real(Side::input) ? Side::output : Side::input); }
 

@@ -3,43 +3,95 @@
 
 #include <lamina/errors.hpp>
 
+#include <algorithm>
+#include <list>
+#include <mutex>
+
+#include "backends/cuda/device.hpp"
 #include "backends/cuda/memory.hpp"
 #include "backends/cuda/queue.hpp"
+#include "core/device/device_state.hpp"
+#include "core/queue/queue_state.hpp"
 #include "core/support/log.hpp"
 #include "fft/engines/cufft/handle.hpp"
 #include "fft/engines/cufft/layout.hpp"
-#include "fft/engines/cufft/symmetriser.hpp"
 
 namespace lamina::detail::cufft {
 namespace {
 
+// cuFFT does not tell its passes. This takes one for an axis that fits a block's shared memory, and as many for a
+// longer one as it has factors that do.
+Effort effort_of(const Problem& problem) {
+    constexpr Index shared_bytes = 64 << 10;
+    constexpr Index longest_factor = 2048;
+    Effort effort{.launches = 1, .passes = 0};
+    for (const Loop& axis : problem.axes) {
+        const bool is_short = axis.length * complex_bytes(problem.precision) <= shared_bytes;
+        effort.passes += is_short ? 1 : axis.length <= longest_factor * longest_factor ? 2 : 3;
+    }
+    return effort;
+}
+
+// A handle's stream and work area are part of its state, so two queues that shared one would have to take turns.
+// Each queue gets its own, and inherits one whose queue has ended if it can.
 class CufftPlan final : public EnginePlan {
 public:
-    CufftPlan(DeviceState& device, const Problem& problem)
-        : handle_(std::make_shared<Handle>(static_cast<backend::cuda::Device&>(device.driver()).context(), problem)) {
-        if (problem.kind == TransformKind::complex_to_real && !problem.input_is_hermitian)
-            symmetriser_.emplace(device, problem);
+    CufftPlan(CUcontext context, const Problem& problem) : context_(context), problem_(problem) {
+        work_bytes_ = handles_.emplace_back(std::make_shared<Handle>(context, problem)).handle->work_bytes();
     }
 
-    ~CufftPlan() override { usage_.keep_until_done(handle_); }
+    std::size_t scratch_bytes() const override { return work_bytes_; }
+    Effort effort() const override { return effort_of(problem_); }
+    std::size_t bytes() const override { return table_allowance(problem_); }
 
-    std::size_t scratch_bytes() const override { return handle_->work_bytes(); }
+    void prepare_for(const Queue& queue) const override {
+        const std::shared_ptr<Timeline>& timeline = state_of(queue, "cuFFT").timeline();
+        std::unique_lock lock(mutex_);
+        if (std::ranges::count(handles_, timeline, &QueueHandle::timeline) > 0) return;
+        for (QueueHandle& spare : handles_) {
+            if (spare.timeline && !spare.timeline->has_ended()) continue;
+            spare.timeline = timeline;
+            return;
+        }
+        lock.unlock();
+        try {
+            auto handle = std::make_shared<Handle>(context_, problem_);
+            lock.lock();
+            if (handle->work_bytes() <= work_bytes_) handles_.emplace_back(std::move(handle)).timeline = timeline;
+        } catch (const Error& error) {
+            log_line("two queues share a plan of cuFFT, because ", error.what());
+        }
+    }
 
     // The submission's lock keeps other threads from the handle. Strides are positive, so a region starts at its
     // origin.
     void run(Submission& submission, const Operand& input, const Operand& output,
              backend::Region scratch) const override {
         using backend::cuda::device_address;
-        submission.uses(usage_, Touch::exclusive);
-        if (symmetriser_) symmetriser_->run(submission.queue(), input.region);
-        handle_->execute(backend::cuda::stream_of(submission.queue()), device_address(input.region),
-                         device_address(output.region), device_address(scratch));
+        std::unique_lock lock(mutex_);
+        const auto own = std::ranges::find(handles_, submission.timeline(), &QueueHandle::timeline);
+        QueueHandle& chosen = own != handles_.end() ? *own : handles_.front();
+        lock.unlock();
+        submission.uses(chosen.usage, Touch::exclusive);
+        chosen.handle->execute(backend::cuda::stream_of(submission.queue()), device_address(input.region),
+                               device_address(output.region), device_address(scratch));
     }
 
 private:
-    std::shared_ptr<const Handle> handle_;
-    std::optional<Symmetriser> symmetriser_;
-    mutable Usage usage_;
+    struct QueueHandle : backend::Resource {
+        explicit QueueHandle(std::shared_ptr<const Handle> made) : handle(std::move(made)) {}
+        ~QueueHandle() override { usage.keep_until_done(handle); }
+
+        std::shared_ptr<const Handle> handle;
+        std::shared_ptr<Timeline> timeline;  // of the queue that it serves, if any
+        Usage usage;
+    };
+
+    CUcontext context_;
+    Problem problem_;
+    std::size_t work_bytes_ = 0;
+    mutable std::mutex mutex_;
+    mutable std::list<QueueHandle> handles_;
 };
 
 class CufftEngine final : public FftEngine {
@@ -47,12 +99,16 @@ public:
     explicit CufftEngine(DeviceState& device) : device_(device) {}
 
     fft::Engine id() const override { return fft::Engine::cufft; }
-    std::optional<std::string> declines(const Problem& problem) const override { return obstacle_to(problem); }
-    bool applies_scale(const Problem& /*problem*/) const override { return false; }
-    fft::Route route(std::size_t /*offset_in_allocation*/) const override { return fft::Route::direct; }
+    std::optional<std::string> declines(const Problem& problem) const override {
+        if (auto obstacle = obstacle_to(problem)) return obstacle;
+        if (problem.kind != TransformKind::complex_to_real || problem.input_is_hermitian) return std::nullopt;
+        return "it leaves the result undefined unless the input is Hermitian";
+    }
+    bool applies_scale() const override { return false; }
+    Effort estimate(const Problem& problem) const override { return effort_of(problem); }
 
     std::shared_ptr<const EnginePlan> plan(const Problem& problem) override {
-        return std::make_shared<CufftPlan>(device_, problem);
+        return std::make_shared<CufftPlan>(static_cast<backend::cuda::Device&>(device_.driver()).context(), problem);
     }
 
 private:

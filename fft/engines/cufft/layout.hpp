@@ -10,19 +10,19 @@
 namespace lamina::detail::cufft {
 
 // In elements of that side's type. Element (b, x, y) is at b * distance + (x * embed[1] + y) * stride.
-struct Side {
+struct Embedding {
     std::vector<long long> embed;
     long long stride = 1;
     long long distance = 1;
 
-    bool operator==(const Side&) const = default;
+    bool operator==(const Embedding&) const = default;
 };
 
 // The arguments of cufftMakePlanMany64.
 struct AdvancedLayout {
     std::vector<long long> lengths;
-    Side input;
-    Side output;
+    Embedding input;
+    Embedding output;
     long long batch = 1;
 };
 

@@ -4,7 +4,7 @@ endif()
 
 lamina_embed(tile_walk.cl vkfft_tile_walk)
 lamina_component(fft_vkfft
-    SOURCES engine.cpp kernel_source.cpp kernels.cpp plan.cpp recorder.cpp schedule.cpp tables.cpp target.cpp tiling.cpp)
+    SOURCES engine.cpp kernel_source.cpp launch.cpp plan.cpp recorder.cpp decomposition.cpp tables.cpp target.cpp tiling.cpp)
 
 # lamina_vkfft_language(<backend> <target with its headers>...)
 #

@@ -1,4 +1,4 @@
-// Answers the engine interface from the schedule, the same on every backend.
+// Answers the engine interface from the decomposition, the same on every backend.
 #include "fft/engines/vkfft/engine.hpp"
 
 #include "fft/engines/vkfft/plan.hpp"
@@ -8,30 +8,39 @@ namespace {
 
 class Engine final : public FftEngine {
 public:
-    Engine(DeviceState& device, const Target& target, Generator record) : workshop_{device, target, record} {}
+    Engine(DeviceState& device, const Target& target, Generator record) : toolchain_{device, target, record} {}
 
     fft::Engine id() const override { return fft::Engine::vkfft; }
 
     std::optional<std::string> declines(const Problem& problem) const override {
-        const auto outcome = schedule(problem, workshop_.target);
+        const auto outcome = decompose(problem, toolchain_.target);
         const auto* refusal = std::get_if<Refusal>(&outcome);
         return refusal != nullptr ? std::optional(refusal->reason) : std::nullopt;
     }
 
-    bool applies_scale(const Problem& /*problem*/) const override { return true; }
+    bool applies_scale() const override { return true; }
+
+    Effort estimate(const Problem& problem) const override {
+        const auto outcome = decompose(problem, toolchain_.target);
+        Index passes = 0;
+        for (const TiledTransform& transform : std::get<Decomposition>(outcome).transforms) {
+            passes += expected_passes(transform.grid.tile, toolchain_.target);
+        }
+        return {passes, passes};
+    }
 
     fft::Route route(std::size_t offset_in_allocation) const override {
-        const DeviceInfo& info = workshop_.device.info();
+        const DeviceInfo& info = toolchain_.device.info();
         const bool is_cut = info.backend == Backend::opencl && offset_in_allocation >= info.base_alignment;
         return is_cut ? fft::Route::sub_buffer : fft::Route::direct;
     }
 
     std::shared_ptr<const EnginePlan> plan(const Problem& problem) override {
-        return make_plan(std::get<Schedule>(schedule(problem, workshop_.target)), workshop_);
+        return make_plan(std::get<Decomposition>(decompose(problem, toolchain_.target)), toolchain_);
     }
 
 private:
-    Workshop workshop_;
+    Toolchain toolchain_;
 };
 
 }  // namespace

@@ -32,31 +32,42 @@ std::string_view parameters_of(const KernelSource& kernel) {
 }
 
 // Every store has the form `outputs[index] = value;`.
-constexpr std::string_view store = "outputs[";
+constexpr std::string_view store_opening = "outputs[";
 
 // In place, one work-item may store where another has loaded. 1.2.26 and 1.3.4 fence only local memory in between,
 // which OpenCL counts as a data race. CUDA's barrier fences both.
 std::string with_loads_fenced(std::string_view body) {
     constexpr std::string_view barrier = "barrier(CLK_LOCAL_MEM_FENCE";
     std::string result(body);
-    if (const std::size_t at = body.rfind(barrier, body.find(store)); at != std::string_view::npos) {
+    if (const std::size_t at = body.rfind(barrier, body.find(store_opening)); at != std::string_view::npos) {
         result.insert(at + barrier.size(), " | CLK_GLOBAL_MEM_FENCE");
     }
     return result;
 }
 
-std::string with_scaled_stores(std::string_view body) {
+// Replaces each stretch of the body from `opening` to the next `closing` by what `rewrite` makes of the text between.
+template <class Rewrite>
+std::string rewritten(std::string_view body, std::string_view opening, std::string_view closing,
+                      const Rewrite& rewrite) {
     std::string result;
     std::size_t copied = 0;
-    for (std::size_t at = position_of_text(store, body, 0); at != std::string_view::npos;
-         at = body.find(store, copied)) {
-        const std::size_t value = position_of_text("=", body, at) + 1;
-        const std::size_t end = position_of_text(";", body, value);
-        result.append(body.substr(copied, value - copied)).append(" WALK_SCALED(");
-        result.append(body.substr(value, end - value)).append(")");
-        copied = end;
+    for (std::size_t at = position_of_text(opening, body, 0); at != std::string_view::npos;
+         at = body.find(opening, copied)) {
+        const std::size_t begin = at + opening.size();
+        const std::size_t end = position_of_text(closing, body, begin);
+        result.append(body.substr(copied, at - copied)).append(rewrite(body.substr(begin, end - begin)));
+        copied = end + closing.size();
     }
     return result.append(body.substr(copied));
+}
+
+// `statement` is that of a store, from its index on.
+std::string extended_store(std::string_view statement, const Extensions& extensions) {
+    const std::size_t value = position_of_text("=", statement, 0) + 1;
+    const std::string plain = message(store_opening, statement.substr(0, value),
+                                      extensions.scale ? " WALK_SCALED(" : " (", statement.substr(value), ");");
+    if (!extensions.partial_periods) return plain;
+    return message("{ if (WALK_STORES(", statement.substr(0, position_of_text("]", statement, 0)), ")) ", plain, " }");
 }
 
 }  // namespace
@@ -69,7 +80,7 @@ TileWalk walk_over(const LoopNest& nest) {
     for (std::size_t level = 0; level < nest.loops.size(); ++level) {
         const Loop& loop = nest.loops[nest.loops.size() - 1 - level];
         walk.periods.at(level) = period;
-        // The loop within has run on past its end, which this step takes back.
+        // The kernel never resets the inner loop's counter, so each step of this loop also undoes a whole inner loop.
         walk.input_steps[level] = loop.input_stride - inner.length * inner.input_stride;
         walk.output_steps[level] = loop.output_stride - inner.length * inner.output_stride;
         period *= loop.length;
@@ -80,17 +91,28 @@ TileWalk walk_over(const LoopNest& nest) {
 
 std::size_t parameter_count(const KernelSource& kernel) { return std::ranges::count(parameters_of(kernel), ',') + 1; }
 
-std::string walking_program(const KernelSource& kernel, std::optional<Precision> scale) {
-    const std::string_view text = kernel.text;
-    const std::string_view parameters = parameters_of(kernel);
+std::string walking_program(const Pass& pass, const Extensions& extensions) {
+    const std::string_view text = pass.kernel.text;
+    const std::string_view parameters = parameters_of(pass.kernel);
     const std::size_t parameters_end = parameters.data() + parameters.size() - text.data();
-    const std::string body = with_loads_fenced(text.substr(parameters_end + body_opening.size()));
 
-    std::string program(embedded::vkfft_tile_walk);
-    program.append(text.substr(0, parameters_end)).append(", TileWalk walk");
-    if (scale) program.append(*scale == Precision::f32 ? ", float walk_scale" : ", double walk_scale");
-    program.append(body_opening).append("\nWALK_TO_TILE");
-    return scale ? program.append(with_scaled_stores(body)) : program.append(body);
+    std::string head = message("#define WALK_BLOCKS_X ", pass.launch.blocks.x, "U\n#define WALK_BLOCKS_Y ",
+                               pass.launch.blocks.y, "U\n");
+    std::string body =
+        rewritten(with_loads_fenced(text.substr(parameters_end + body_opening.size())), store_opening, ";",
+                  [&](std::string_view statement) { return extended_store(statement, extensions); });
+    if (const auto& periods = extensions.partial_periods) {
+        head += message("#define WALK_INPUT_PERIOD ", (*periods)[0], "UL\n#define WALK_OUTPUT_PERIOD ", (*periods)[1],
+                        "UL\n");
+        body = " WALK_FIND_PARTIAL" + rewritten(body, "inputs[", "]", [](std::string_view index) {
+                   return message("WALK_LOAD(", index, ")");
+               });
+    }
+    const char* scale = !extensions.scale                    ? ""
+                        : extensions.scale == Precision::f32 ? ", float walk_scale"
+                                                             : ", double walk_scale";
+    return message(head, embedded::vkfft_tile_walk, text.substr(0, parameters_end), ", TileWalk walk", scale,
+                   body_opening, "\nWALK_TO_TILE", body);
 }
 
 }  // namespace lamina::detail::vkfft

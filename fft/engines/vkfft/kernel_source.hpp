@@ -1,4 +1,4 @@
-// Extends a kernel that VkFFT wrote for one tile, so that it walks over many and scales what it stores. Pure.
+// Extends a kernel that VkFFT wrote for one tile, so that it does a whole grid and scales what it stores. Pure.
 //
 // This takes the place of VkFFT's launch offsets, which 1.2.26 and 1.3.4 cut to 32 bits, round down to whole
 // elements, and apply to the wrong buffer in a long complex-to-real transform.
@@ -8,8 +8,8 @@
 #include <optional>
 #include <span>
 
+#include "fft/engines/vkfft/decomposition.hpp"
 #include "fft/engines/vkfft/recording.hpp"
-#include "fft/engines/vkfft/schedule.hpp"
 
 namespace lamina::detail::vkfft {
 
@@ -23,6 +23,9 @@ struct TileWalk {
     PerLoop input_steps{};
     Index output_offset = 0;
     PerLoop output_steps{};
+    Index row_tiles = 1;
+    Index input_end = 0;
+    Index output_end = 0;
 };
 
 // `nest` has at most max_loops loops.
@@ -31,8 +34,17 @@ TileWalk walk_over(const LoopNest& nest);
 // These throw Unsupported if the text is not in the form that VkFFT 1.2.26 to 1.3.4 give it.
 
 std::size_t parameter_count(const KernelSource& kernel);
-// A whole program, in which each block along z does one tile. After VkFFT's own parameters the kernel takes a TileWalk
-// and, if `scale` is given, a factor of that precision.
-std::string walking_program(const KernelSource& kernel, std::optional<Precision> scale);
+// What a kernel does beyond VkFFT's transform.
+struct Extensions {
+    // It multiplies what it stores by a factor of this precision.
+    std::optional<Precision> scale = {};
+    // It skips the elements that a partial tile lacks. These are the periods of tile_walk.cl, of the input and the
+    // output.
+    std::optional<std::array<Index, 2>> partial_periods = {};
+};
+
+// A whole program, to be launched along x alone. After VkFFT's own parameters the kernel takes a TileWalk and, if it
+// scales, the factor.
+std::string walking_program(const Pass& pass, const Extensions& extensions);
 
 }  // namespace lamina::detail::vkfft

@@ -1,141 +1,130 @@
-// Binds each recorded pass to the places and loops of its step.
+// Records VkFFT's passes for each tile, and points each pass at the memory and the loops of its grid.
 #include "fft/engines/vkfft/plan.hpp"
 
 #include <algorithm>
 
-#include <lamina/errors.hpp>
-
-#include "core/support/arithmetic.hpp"
-#include "core/support/message.hpp"
 #include "fft/engines/vkfft/tables.hpp"
 
 namespace lamina::detail::vkfft {
 namespace {
 
-// Where a pass finds its tiles: on its step's loops, with these strides.
-struct Side {
-    Place place;
+// Where the tiles of one slot of a recording lie.
+struct SlotLayout {
+    Store store;
     Index shift = 0;
-    std::vector<Index> strides = {};
+    std::vector<Index> strides = {};  // for each loop of the grid
+    // As in tile_walk.cl. By default every element exists.
+    Index period = Index{1} << 62;
+    Index end = period;
 };
 
-struct BoundLaunch {
-    TileLaunch launch;
-    Place source;
-    Place target;
-};
-
-// What work in flight needs, and so what may outlive the plan.
-struct Launches {
-    std::vector<Tables> tables;
-    std::vector<BoundLaunch> in_order;
-};
-
-Index tile_count(const Step& step) {
-    Index count = 1;
-    for (const Loop& loop : step.repeats.loops) count *= loop.length;
-    return count;
-}
-
-Side side_in_view(const Step& step, Slot slot) {
+SlotLayout layout_in_view(const TiledTransform& transform, Slot slot) {
+    const auto& [tile, repeats, lines_in_last] = transform.grid;
     const bool is_input = slot == input_slot;
-    Side side{is_input ? step.source : step.target, is_input ? step.repeats.input_shift : step.repeats.output_shift};
-    for (const Loop& loop : step.repeats.loops)
-        side.strides.push_back(is_input ? loop.input_stride : loop.output_stride);
-    return side;
+    SlotLayout layout{is_input ? transform.source : transform.target,
+                      is_input ? repeats.input_shift : repeats.output_shift};
+    for (const Loop& loop : repeats.loops) layout.strides.push_back(is_input ? loop.input_stride : loop.output_stride);
+    const Index pitch = is_input ? tile.input_pitch : tile.output_pitch;
+    if (tile.lines == Lines::columns) layout.period = pitch;
+    layout.end = lines_in_last * (tile.lines == Lines::columns ? complex_bytes(tile.precision) : pitch);
+    return layout;
 }
 
-Side side_in_scratch(const Step& step, Index offset, Index tile_bytes) {
-    Side side{Place::scratch, offset};
-    Index stride = tile_bytes * tile_count(step);
-    for (const Loop& loop : step.repeats.loops) side.strides.push_back(stride /= loop.length);
-    return side;
+SlotLayout layout_in_scratch(const TileGrid& grid, Index offset, Index tile_bytes) {
+    SlotLayout layout{Store::scratch, offset};
+    Index stride = tile_bytes * iteration_count(grid.repeats.loops);
+    for (const Loop& loop : grid.repeats.loops) layout.strides.push_back(stride /= loop.length);
+    return layout;
 }
 
-TileWalk walk_between(const Step& step, const Side& source, const Side& target) {
+TileWalk walk_between(const TileGrid& grid, const SlotLayout& source, const SlotLayout& target) {
     LoopNest nest{{}, source.shift, target.shift};
-    for (std::size_t level = 0; level < step.repeats.loops.size(); ++level) {
-        nest.loops.push_back({step.repeats.loops[level].length, source.strides[level], target.strides[level]});
+    for (std::size_t level = 0; level < grid.repeats.loops.size(); ++level) {
+        nest.loops.push_back({grid.repeats.loops[level].length, source.strides[level], target.strides[level]});
     }
-    return walk_over(nest);
-}
-
-std::vector<std::byte> scale_argument(const Step& step) {
-    const auto bytes_of = [](const auto value) {
-        const auto bytes = std::as_bytes(std::span(&value, 1));
-        return std::vector(bytes.begin(), bytes.end());
-    };
-    return step.tile.precision == Precision::f32 ? bytes_of(static_cast<float>(step.scale)) : bytes_of(step.scale);
+    TileWalk walk = walk_over(nest);
+    if (grid.lines_in_last > 0) walk.row_tiles = nest.loops.back().length;
+    walk.input_end = source.end;
+    walk.output_end = target.end;
+    return walk;
 }
 
 class Plan final : public EnginePlan {
 public:
-    Plan(const Schedule& schedule, Workshop& workshop) : alignment_(workshop.device.info().base_alignment) {
-        for (const Step& step : schedule.steps) add(step, schedule.scratch_bytes, workshop);
+    Plan(const Decomposition& decomposition, const Toolchain& toolchain) {
+        for (const TiledTransform& transform : decomposition.transforms)
+            add(transform, decomposition.scratch_bytes, toolchain);
     }
 
     ~Plan() override { usage_.keep_until_done(launches_); }
 
     std::size_t scratch_bytes() const override { return static_cast<std::size_t>(scratch_bytes_); }
+    Effort effort() const override { return effort_; }
+    std::size_t bytes() const override { return bytes_; }
 
     void run(Submission& submission, const Operand& input, const Operand& output,
              backend::Region scratch) const override {
         submission.uses(usage_, Touch::shared);
         const Operand in_scratch{scratch};
-        const auto at = [&](Place place) -> const Operand& {
-            if (place == Place::scratch) return in_scratch;
-            return place == Place::input ? input : output;
+        const auto at = [&](Store store) -> const Operand& {
+            if (store == Store::scratch) return in_scratch;
+            return store == Store::input ? input : output;
         };
-        for (const BoundLaunch& bound : launches_->in_order) {
-            bound.launch.enqueue(submission.queue(), at(bound.source), at(bound.target), alignment_);
-        }
+        for (const auto& [launch, source, target] : launches_->in_order)
+            launch.enqueue(submission.queue(), at(source), at(target));
     }
 
 private:
-    // Each step has the scratch from `free_scratch` on to itself.
-    void add(const Step& step, Index free_scratch, Workshop& workshop) {
-        const Recording recording = workshop.record(step.tile, workshop.target);
-        const Tables& tables = launches_->tables.emplace_back(recording, step.tile, workshop);
+    // What work in flight needs, and so what may outlive the plan.
+    struct Launches {
+        std::vector<Tables> tables;
+        std::vector<std::tuple<TileLaunch, Store, Store>> in_order;  // each with its source and its target
+    };
 
-        std::vector sides{side_in_view(step, input_slot), side_in_view(step, output_slot)};
+    // The transforms run one after another, so each may use all the scratch from `free_scratch` on.
+    void add(const TiledTransform& transform, Index free_scratch, const Toolchain& toolchain) {
+        const TileGrid& grid = transform.grid;
+        const Index tile_count = iteration_count(grid.repeats.loops);
+        const Recording recording = toolchain.record(grid.tile, toolchain.target);
+        const Tables& tables = launches_->tables.emplace_back(recording, toolchain);
+        for (const std::size_t table : std::span(recording.slot_bytes).subspan(first_table_slot)) bytes_ += table;
+
+        std::vector layouts{layout_in_view(transform, input_slot), layout_in_view(transform, output_slot)};
         for (const Slot slot : {temporary_slot, spare_slot}) {
             const auto tile_bytes = static_cast<Index>(recording.slot_bytes[slot]);
-            if (tile_bytes > 0) free_scratch = round_up(free_scratch, static_cast<Index>(alignment_));
-            sides.push_back(side_in_scratch(step, free_scratch, tile_bytes));
-            free_scratch += tile_bytes * tile_count(step);
+            if (tile_bytes > 0)
+                free_scratch = round_up(free_scratch, static_cast<Index>(toolchain.device.info().base_alignment));
+            layouts.push_back(layout_in_scratch(grid, free_scratch, tile_bytes));
+            free_scratch += tile_bytes * tile_count;
         }
         scratch_bytes_ = std::max(scratch_bytes_, free_scratch);
 
         for (const Pass& pass : recording.passes) {
-            if (pass.launch.blocks.y > workshop.target.limits.max_blocks.y) {
-                fail<Unsupported>("VkFFT", "a transform of length ", step.tile.length, " needs a grid of ",
-                                  pass.launch.blocks.y, " rows, which is more than the device takes");
-            }
-            const bool scales = step.scale != 1 && &pass == &recording.passes.back();
-            const auto precision = scales ? std::optional(step.tile.precision) : std::nullopt;
-            const Side& source = sides.at(pass.source());
-            const Side& target = sides.at(pass.target());
-            TileLaunch launch{.kernel = workshop.kernels.find_or_build(pass.kernel, precision, step.tile),
-                              .launch = pass.launch,
-                              .max_tiles_in_launch = workshop.target.limits.max_blocks.z,
-                              .walk = walk_between(step, source, target),
-                              .tables = tables.for_pass(pass),
-                              .scale = scales ? scale_argument(step) : std::vector<std::byte>{}};
-            launch.launch.blocks.z = tile_count(step);
-            launches_->in_order.push_back({std::move(launch), source.place, target.place});
+            const SlotLayout& source = layouts.at(pass.source());
+            const SlotLayout& target = layouts.at(pass.target());
+            Extensions extensions;
+            if (transform.scale != 1 && &pass == &recording.passes.back()) extensions.scale = grid.tile.precision;
+            if (grid.lines_in_last > 0) extensions.partial_periods = {source.period, target.period};
+
+            TileLaunch launch(toolchain, pass, extensions, walk_between(grid, source, target), tile_count,
+                              tables.for_pass(pass), transform.scale);
+            effort_ = {effort_.launches + launch.launch_count(), effort_.passes + 1};
+            bytes_ += launch.bytes();
+            launches_->in_order.emplace_back(std::move(launch), source.store, target.store);
         }
     }
 
-    std::size_t alignment_;
     Index scratch_bytes_ = 0;
+    Effort effort_{0, 0};
+    std::size_t bytes_ = 0;
     std::shared_ptr<Launches> launches_ = std::make_shared<Launches>();
     mutable Usage usage_;
 };
 
 }  // namespace
 
-std::shared_ptr<const EnginePlan> make_plan(const Schedule& schedule, Workshop& workshop) {
-    return std::make_shared<Plan>(schedule, workshop);
+std::shared_ptr<const EnginePlan> make_plan(const Decomposition& decomposition, const Toolchain& toolchain) {
+    return std::make_shared<Plan>(decomposition, toolchain);
 }
 
 }  // namespace lamina::detail::vkfft

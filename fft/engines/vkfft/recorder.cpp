@@ -15,7 +15,8 @@ namespace {
 
 thread_local Recorder* current_recorder = nullptr;
 
-// 1.2.26 and 1.3.4: some long complex-to-real transforms work in their input.
+// In VkFFT 1.2.26 and 1.3.4, some long complex-to-real transforms write to their input. This redirects those writes,
+// and the later reads of them, to the spare slot.
 void spare_the_input(std::vector<Pass>& passes) {
     bool is_moved = false;
     for (Pass& pass : passes) {
@@ -26,7 +27,8 @@ void spare_the_input(std::vector<Pass>& passes) {
     }
 }
 
-// 1.2.26 and 1.3.4 prepare kernels and tables for an omitted axis too. Gives the slots that are still in use.
+// VkFFT 1.2.26 and 1.3.4 also prepare tables for the axis across the columns, which is never transformed. This drops
+// the commands that fill tables which no pass reads, and gives the slots that are still in use.
 std::vector<bool> drop_unused_setup(Recording& recording, std::size_t slot_count) {
     std::vector<bool> is_used(slot_count);
     const auto use = [&](const Pass& pass) {
@@ -57,16 +59,16 @@ ClassicLocale::~ClassicLocale() {
     freelocale(classic_);
 }
 
-SweptHeap::~SweptHeap() {
+TrackedHeap::~TrackedHeap() {
     for (void* block : blocks_) std::free(block);
 }
 
-void* SweptHeap::adopt(void* block) {
+void* TrackedHeap::adopt(void* block) {
     blocks_.insert(block);
     return block;
 }
 
-void SweptHeap::release(void* block) {
+void TrackedHeap::release(void* block) {
     if (blocks_.erase(block) > 0) std::free(block);
 }
 
@@ -105,7 +107,7 @@ void Recorder::launch(const KernelHandle& kernel, const Launch& launch) {
 
 Recording Recorder::finish(const Tile& tile, Index padded_length) {
     spare_the_input(recording_.passes);
-    // A real row is halved, and then has one more term.
+    // VkFFT does a long real row as a complex one of half the length, and its spectrum has one term more than that.
     const Index temporary_length = padded_length + (tile.kind == TransformKind::complex_to_complex ? 0 : 1);
     memory(temporary_slot).bytes = temporary_length * tile.line_count * complex_bytes(tile.precision);
     memory(spare_slot).bytes = tile.input_length() * tile.line_count * tile.input_element_bytes();

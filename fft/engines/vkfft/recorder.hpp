@@ -1,4 +1,4 @@
-// Takes the notes that make a Recording, on behalf of the driver calls that VkFFT makes on this thread.
+// Builds a Recording. The stand-ins for the driver's functions call it while VkFFT plans on this thread.
 #pragma once
 
 #include <clocale>
@@ -24,9 +24,9 @@ private:
 };
 
 // Stands in for the C heap, and frees at its end what is still allocated. 1.3.4 leaks up to 180 KiB for each plan.
-class SweptHeap : backend::Resource {
+class TrackedHeap : backend::Resource {
 public:
-    ~SweptHeap() override;
+    ~TrackedHeap() override;
 
     // Takes charge of a block from malloc or calloc, which may be null.
     void* adopt(void* block);
@@ -54,7 +54,7 @@ public:
     static Recorder& current();
 
     const Target& target() const { return target_; }
-    SweptHeap& heap() { return heap_; }
+    TrackedHeap& heap() { return heap_; }
 
     MemoryHandle& memory(Slot slot) { return memory_[slot]; }
     MemoryHandle& allocate(std::size_t bytes);
@@ -73,7 +73,7 @@ public:
 private:
     const Target& target_;
     ClassicLocale locale_;
-    SweptHeap heap_;
+    TrackedHeap heap_;
     std::deque<MemoryHandle> memory_;
     std::deque<KernelHandle> kernels_;
     std::string program_text_;

@@ -9,24 +9,21 @@
 #include <variant>
 #include <vector>
 
+#include "core/programs/program_cache.hpp"
 #include "fft/engines/vkfft/target.hpp"
 #include "fft/engines/vkfft/tile.hpp"
 
 namespace lamina::detail::vkfft {
 
-// Names a piece of memory: one of these four, or a table.
+// Stands for a buffer among a kernel's arguments: one of these four, or from first_table_slot on, a table.
 using Slot = std::size_t;
 inline constexpr Slot input_slot = 0;
 inline constexpr Slot output_slot = 1;
-inline constexpr Slot temporary_slot = 2;  // between the passes over a long axis
+inline constexpr Slot temporary_slot = 2;  // holds the data between the passes over a long axis
 inline constexpr Slot spare_slot = 3;      // stands in for an input that VkFFT would overwrite
 inline constexpr Slot first_table_slot = 4;
 
-struct KernelSource {
-    std::string text;
-    std::string name;
-};
-
+// One launch of one kernel.
 struct Pass {
     KernelSource kernel;
     Launch launch;

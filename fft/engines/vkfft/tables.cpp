@@ -18,13 +18,12 @@ std::unique_ptr<backend::Memory> allocate_table(DeviceState& device, std::size_t
 
 }  // namespace
 
-Tables::Tables(const Recording& recording, const Tile& tile, Workshop& workshop)
-    : memory_(recording.slot_bytes.size()) {
+Tables::Tables(const Recording& recording, const Toolchain& toolchain) : memory_(recording.slot_bytes.size()) {
     for (Slot slot = first_table_slot; slot < memory_.size(); ++slot) {
         if (const std::size_t bytes = recording.slot_bytes[slot])
-            memory_[slot] = allocate_table(workshop.device, bytes);
+            memory_[slot] = allocate_table(toolchain.device, bytes);
     }
-    if (!recording.setup.empty()) fill(recording, tile, workshop);
+    if (!recording.setup.empty()) fill(recording, toolchain);
 }
 
 std::vector<backend::Region> Tables::for_pass(const Pass& pass) const {
@@ -33,10 +32,10 @@ std::vector<backend::Region> Tables::for_pass(const Pass& pass) const {
     return regions;
 }
 
-void Tables::fill(const Recording& recording, const Tile& tile, Workshop& workshop) const {
+void Tables::fill(const Recording& recording, const Toolchain& toolchain) const {
     std::vector<TileLaunch> launches;
     // Destroyed before the launches, and waits for its work then, even if one of them has failed.
-    const Queue own_queue(workshop.device.handle());
+    const Queue own_queue(toolchain.device.handle());
     backend::Queue& queue = state_of(own_queue, "VkFFT").driver();
     for (const auto& command : recording.setup) {
         if (const auto* upload = std::get_if<Upload>(&command)) {
@@ -44,13 +43,8 @@ void Tables::fill(const Recording& recording, const Tile& tile, Workshop& worksh
             continue;
         }
         const Pass& pass = std::get<Pass>(command);
-        launches.push_back({.kernel = workshop.kernels.find_or_build(pass.kernel, std::nullopt, tile),
-                            .launch = pass.launch,
-                            .walk = walk_over({}),
-                            .tables = for_pass(pass),
-                            .scale = {}});
-        launches.back().enqueue(queue, {region(pass.source())}, {region(pass.target())},
-                                workshop.device.info().base_alignment);
+        launches.emplace_back(toolchain, pass, Extensions{}, walk_over({}), 1, for_pass(pass))
+            .enqueue(queue, {region(pass.source())}, {region(pass.target())});
     }
     own_queue.finish();
 }

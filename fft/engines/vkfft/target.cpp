@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/support/arithmetic.hpp"
+
 namespace lamina::detail::vkfft {
 namespace {
 
@@ -44,6 +46,11 @@ Index usable_local_bytes(const Tile& tile, const Target& target) {
     return static_cast<Index>(is_power_of_two(padded_length(tile.length)) ? std::bit_floor(bytes) : bytes);
 }
 
+// A strided pass holds a memory transaction's worth of neighbouring lines for each of its points.
+Index longest_strided_pass(const Tile& tile, const Target& target) {
+    return usable_local_bytes(tile, target) / (target.vendor == nvidia_vendor || target.vendor == amd_vendor ? 32 : 64);
+}
+
 bool is_product_of(int factors, Index largest_factor, Index length) {
     if (length <= largest_factor) return true;
     if (factors == 1) return false;
@@ -78,12 +85,7 @@ bool miscompiles_vkfft(const OpenclDriver& driver) {
     return driver.is_cpu && (is_version("PoCL 7.0") || is_version("PoCL 7.1"));
 }
 
-bool is_smooth(Index length) {
-    for (const Index radix : {2, 3, 5, 7, 11, 13}) {
-        while (length % radix == 0) length /= radix;
-    }
-    return length == 1;
-}
+bool is_smooth(Index length) { return has_only_factors_up_to(13, length); }
 
 bool is_short_row(Index length, Precision precision, const Target& target) {
     const Index bytes = usable_local_bytes({.precision = precision, .length = length}, target);
@@ -91,10 +93,21 @@ bool is_short_row(Index length, Precision precision, const Target& target) {
 }
 
 bool fits_three_passes(Index length, const Target& target) {
-    // A strided pass holds this many neighbouring bytes for each of its points.
-    const Index coalesced_bytes = target.vendor == nvidia_vendor || target.vendor == amd_vendor ? 32 : 64;
     // A row in single precision is the tile that gets the least local memory.
-    return is_product_of(3, usable_local_bytes({.length = length}, target) / coalesced_bytes, padded_length(length));
+    return is_product_of(3, longest_strided_pass({.length = length}, target), padded_length(length));
+}
+
+Index expected_passes(const Tile& tile, const Target& target) {
+    const bool has_rows = tile.lines == Lines::rows;
+    if (has_rows && is_short_row(tile.length, tile.precision, target)) return 1;
+    const Index longest = longest_strided_pass(tile, target);
+    // A long real row is a complex one of half the length, and a pass that untangles its result.
+    const Index untangling = tile.kind == TransformKind::complex_to_complex ? 0 : 1;
+    const Index length = padded_length(tile.length >> untangling);
+    const bool fits = has_rows ? is_short_row(tile.length >> untangling, tile.precision, target) : length <= longest;
+    const Index passes = fits ? 1 : is_product_of(2, longest, length) ? 2 : 3;
+    // Bluestein's algorithm transforms there and back, and the two meet in one kernel.
+    return (is_smooth(tile.length) ? passes : 2 * passes - 1) + untangling;
 }
 
 }  // namespace lamina::detail::vkfft

@@ -43,5 +43,7 @@ bool is_smooth(Index length);
 bool is_short_row(Index length, Precision precision, const Target& target);
 // Whether three passes, which is the most that VkFFT makes, are enough.
 bool fits_three_passes(Index length, const Target& target);
+// The kernels that VkFFT is likely to write for the tile, without asking it. Exact for a short row.
+Index expected_passes(const Tile& tile, const Target& target);
 
 }  // namespace lamina::detail::vkfft

@@ -10,7 +10,7 @@
 #include "core/layout/extent.hpp"
 #include "core/support/arithmetic.hpp"
 #include "core/support/message.hpp"
-#include "fft/planner/problem.hpp"
+#include "fft/plan/plan.hpp"
 
 namespace lamina::detail::toolbox {
 namespace {

@@ -191,7 +191,7 @@ void ConvolutionState::keep_spectrum(std::string_view operation, const Queue& qu
     for (const TiledAxis& tiled : geometry_.tiled) scale /= static_cast<double>(tiled.length);
     assign_view(queue, {filter_spectrum_, number_of(spectrum_type_)},
                 product_of(term_of(filter_spectrum_, spectrum_type_), real_node(scale), spectrum_type_));
-    filter_is_ready_ = queue.record();
+    filter_is_ready_ = record_event(queue, backend::Timing::off);
 }
 
 }  // namespace lamina::detail::toolbox

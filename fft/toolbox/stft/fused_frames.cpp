@@ -8,6 +8,7 @@
 #include "core/device/abilities/host_execution.hpp"
 #include "core/device/device_state.hpp"
 #include "core/layout/extent.hpp"
+#include "core/layout/odometer.hpp"
 #include "core/memory/views.hpp"
 #include "core/support/threads.hpp"
 #include "fft/engines/cpu/transform.hpp"
@@ -114,11 +115,10 @@ public:
 
     void run(const Queue& queue, const View& signal, const View& spectrum, const Pool& pool) const override {
         std::vector<Loop> batch;
-        Index items = groups_->count();
-        for (Index axis = rank_of(signal.layout) - 2; axis >= 0; --axis) {
+        for (Index axis = 0; axis + 1 < rank_of(signal.layout); ++axis) {
             batch.push_back({signal.layout.shape[axis], signal.layout.strides[axis], spectrum.layout.strides[axis]});
-            items *= batch.back().length;
         }
+        const Index items = groups_->count() * iteration_count(batch);
         static constexpr Index items_at_a_time = 32;
         const Index workers = std::clamp<Index>(items / items_at_a_time, 1, thread_count());
         const Buffer scratch = pool.allocate(static_cast<std::size_t>(workers * groups_->scratch_bytes()));
@@ -135,14 +135,10 @@ public:
                 std::byte* own_scratch = addresses[2] + worker * groups->scratch_bytes();
                 for (Index first = 0; (first = next.fetch_add(items_at_a_time)) < items;) {
                     for (Index item = first; item < std::min(first + items_at_a_time, items); ++item) {
-                        const std::byte* samples = addresses[0] + signal_origin;
-                        std::byte* bins = addresses[1] + spectrum_origin;
-                        for (Index rest = item / groups->count(); const Loop& loop : batch) {
-                            samples += rest % loop.length * loop.input_stride;
-                            bins += rest % loop.length * loop.output_stride;
-                            rest /= loop.length;
-                        }
-                        groups->run(item % groups->count(), reinterpret_cast<const Real*>(samples), bins, own_scratch);
+                        const Odometer at(batch, item / groups->count());
+                        groups->run(item % groups->count(),
+                                    reinterpret_cast<const Real*>(addresses[0] + signal_origin + at.input_offset()),
+                                    addresses[1] + spectrum_origin + at.output_offset(), own_scratch);
                     }
                 }
             });

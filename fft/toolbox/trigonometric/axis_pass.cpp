@@ -21,7 +21,7 @@ std::pair<View, View> as_lines(const View& input, const View& output, Index axis
     for (Index other = 0; other < rank_of(input.layout); ++other) {
         if (other != axis) loops.push_back(loop_of(other));
     }
-    LoopNest nest = simplified(std::move(loops));
+    LoopNest nest = simplified(loops);
     nest.loops.push_back(loop_of(axis));
     const auto walked = [&](const View& view, Index shift, Index Loop::*stride) {
         View lines{view.buffer, {{}, {}, view.layout.offset + shift, view.layout.element_size}};
@@ -54,8 +54,7 @@ AxisPass::AxisPass(DeviceState& device, TrigonometricKind kind, const planner::S
                           specification.norm)),
       inverse_(recipe_for(kind.wave, kind.type, specification.signal_shape[axis], fft::Direction::inverse,
                           specification.norm)),
-      mixer_(is_on_cpu ? make_host_mixer(precision_, forward_.right_angle)
-                       : make_kernel_mixer(device, precision_, forward_.right_angle)) {}
+      mixer_(make_mixer(precision_, forward_.right_angle, is_on_cpu)) {}
 
 void AxisPass::run(const Call& call, const View& input, const View& output) const {
     const auto [from, to] = as_lines(input, output, axis_);

@@ -22,6 +22,7 @@ public:
 
     // The views have elements and are visible to the device. They may overlap in any way.
     void run(const Call& call, const View& input, const View& output) const;
+    std::size_t bytes() const { return mixer_->bytes() + cores_.counts().bytes; }
 
 private:
     // In these, the points of a line lie along the last axis.
@@ -34,9 +35,6 @@ private:
         return direction == fft::Direction::forward ? forward_ : inverse_;
     }
 
-    // Two sizes of block for each of more layouts than a program is likely to alternate between.
-    static constexpr std::size_t most_cores = 16;
-
     DeviceState& device_;
     Precision precision_;
     fft::Engine engine_;
@@ -45,7 +43,8 @@ private:
     Recipe forward_;
     Recipe inverse_;
     std::unique_ptr<const Mixer> mixer_;
-    mutable planner::BoundedCache<Shape, Fourier> cores_{most_cores};
+    // Two sizes of block for each of more layouts than a program is likely to alternate between.
+    mutable BoundedCache<Shape, Fourier> cores_{{.bytes = most_bytes_in_a_plan, .entries = 16}};
 };
 
 }  // namespace lamina::detail::toolbox

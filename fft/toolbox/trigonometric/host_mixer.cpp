@@ -1,11 +1,4 @@
 // Mixes lines with plain loops, and cosines from a table.
-#include <algorithm>
-#include <cmath>
-#include <numbers>
-
-#include "core/device/abilities/host_execution.hpp"
-#include "core/device/device_state.hpp"
-#include "core/support/threads.hpp"
 #include "fft/toolbox/trigonometric/mixer.hpp"
 
 namespace lamina::detail::toolbox {
@@ -20,15 +13,15 @@ void with_step(Index step, const Work& work) {
 // One run, on some lines of the last loop.
 template <class Real>
 struct HostRun {
-    const Mixing::Stretch& run;
+    const PlacedRun& run;
     std::array<Real, 2> weights;
     const Real* cosines;
 
     Real factor(int term, Index point) const { return weights[term] * cosines[run.terms[term].angle[point]]; }
 
     void along(const Real* input, Real* output) const {
-        const Mixing::Source first = run.terms[0];
-        const Mixing::Source second = run.terms[1];
+        const PlacedRun::Source first = run.terms[0];
+        const PlacedRun::Source second = run.terms[1];
         const Progression target = run.target;
         const std::array<Real, 2> weight = weights;
         const Index count = run.count;
@@ -78,74 +71,23 @@ struct HostRun {
     }
 };
 
+}  // namespace
+
 template <class Real>
-void mix_lines(const Mixing& mixing, const Weights<double>& weights, const Real* cosines, const Real* input,
-               Real* output, Index begin, Index end) {
-    Loop lines = mixing.loops[mixing.loop_count - 1];
-    const Index most_lines = mixing.goes_across ? lines.length : 1;
-    for (Index line = begin; line < end; line += lines.length) {
-        const Real* from = input;
-        Real* to = output;
-        for (Index level = mixing.loop_count - 1, rest = line; level >= 0; rest /= mixing.loops[level--].length) {
-            from += rest % mixing.loops[level].length * mixing.loops[level].input_stride;
-            to += rest % mixing.loops[level].length * mixing.loops[level].output_stride;
-        }
-        lines.length = std::min(most_lines - line % most_lines, end - line);
+void mix_tile(const HostTile& tile, const Mixing<Real>& mixing, const Real* cosines) {
+    const std::vector<Index>& steps = tile.tiling.x.strides;
+    const Loop lines{tile.columns, steps[1] / Index{sizeof(Real)}, steps[0] / Index{sizeof(Real)}};
+    for (Index y = 0; y < (mixing.goes_across ? 1 : tile.rows); ++y) {
+        const auto* from = reinterpret_cast<const Real*>(tile.row(1, y));
+        auto* to = reinterpret_cast<Real*>(tile.row(0, y));
         for (std::size_t at = 0; at < most_runs && mixing.runs[at].count > 0; ++at) {
-            const HostRun<Real> run{
-                mixing.runs[at], {static_cast<Real>(weights[at][0]), static_cast<Real>(weights[at][1])}, cosines};
+            const HostRun<Real> run{mixing.runs[at], mixing.weights[at], cosines};
             mixing.goes_across ? run.across(from, to, lines) : run.along(from, to);
         }
     }
 }
 
-template <class Real>
-std::vector<Real> quarter_of_a_cosine(Index right_angle) {
-    std::vector<Real> cosines(right_angle + 1);
-    for (Index angle = 0; angle <= right_angle; ++angle) {
-        // As a sine, both ends are exact and the small values keep their precision.
-        const double fraction = static_cast<double>(right_angle - angle) / static_cast<double>(right_angle);
-        cosines[angle] = static_cast<Real>(std::sin(std::numbers::pi / 2 * fraction));
-    }
-    return cosines;
-}
-
-template <class Real>
-class HostMixer final : public Mixer {
-public:
-    HostMixer(Precision precision, Index right_angle)
-        : Mixer(precision),
-          cosines_(std::make_shared<const std::vector<Real>>(quarter_of_a_cosine<Real>(right_angle))) {}
-
-private:
-    void launch(Submission& submission, const Mixing& mixing, const Weights<double>& weights, const Operand& input,
-                const Operand& output) const override {
-        Index points = 0;
-        for (const Mixing::Stretch& run : mixing.runs) points += run.count;
-        constexpr Index points_for_a_thread = 16384;
-        const Index grain = std::max<Index>(points_for_a_thread / points, mixing.goes_across ? least_lines_across : 1);
-
-        const std::array regions{input.region, output.region};
-        submission.device().abilities().host_execution->run(
-            submission.queue(), regions,
-            [mixing, weights, grain, cosines = cosines_, input_origin = input.origin,
-             output_origin = output.origin](std::span<std::byte* const> addresses) {
-                const auto* from = reinterpret_cast<const Real*>(addresses[0] + input_origin);
-                auto* to = reinterpret_cast<Real*>(addresses[1] + output_origin);
-                parallel_for(mixing.line_count, grain, [&](Index begin, Index end) {
-                    mix_lines(mixing, weights, cosines->data(), from, to, begin, end);
-                });
-            });
-    }
-
-    std::shared_ptr<const std::vector<Real>> cosines_;  // shared with work in flight
-};
-
-}  // namespace
-
-std::unique_ptr<const Mixer> make_host_mixer(Precision precision, Index right_angle) {
-    if (precision == Precision::f32) return std::make_unique<HostMixer<float>>(precision, right_angle);
-    return std::make_unique<HostMixer<double>>(precision, right_angle);
-}
+template void mix_tile(const HostTile&, const Mixing<float>&, const float*);
+template void mix_tile(const HostTile&, const Mixing<double>&, const double*);
 
 }  // namespace lamina::detail::toolbox

@@ -30,7 +30,13 @@ TrigonometricState::TrigonometricState(std::string_view operation, DeviceState& 
         passes_.emplace_back(device, kind, specification, axis, probe.is_on_cpu());
 }
 
-void TrigonometricState::run(const Queue& queue, const PlanState::Call& call) const {
+std::size_t TrigonometricState::bytes() const {
+    std::size_t total = 0;
+    for (const AxisPass& pass : passes_) total += pass.bytes();
+    return total;
+}
+
+void TrigonometricState::run(const Queue& queue, const TransformCall& call) const {
     require_call(call.operation, device_, queue, call.input, shape(), call.output, shape());
     if (passes_.empty()) return;
 

@@ -7,7 +7,7 @@
 
 namespace lamina::detail::toolbox {
 
-class TrigonometricState {
+class TrigonometricState final : public CachedPlan {
 public:
     // Checks the type, and what it needs of the lengths and of the device.
     TrigonometricState(std::string_view operation, DeviceState& device, TrigonometricKind kind,
@@ -17,7 +17,8 @@ public:
     const Shape& shape() const { return specification_.signal_shape; }
     const std::optional<Pool>& pool() const { return pool_; }
 
-    void run(const Queue& queue, const PlanState::Call& call) const;
+    void run(const Queue& queue, const TransformCall& call) const;
+    std::size_t bytes() const override;
 
 private:
     DeviceState& device_;

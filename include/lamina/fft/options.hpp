@@ -7,6 +7,7 @@
 #include <iosfwd>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <lamina/dims.hpp>
@@ -55,6 +56,9 @@ struct Options {
     /// For scratch and returned arrays. None given: the input's pool if it has one (for scratch: and if that holds
     /// device memory), else the device's. Scratch never comes from a pool of pinned memory.
     std::optional<Pool> pool = {};
+    /// True: the first call on each layout blocks while it times the candidate routes on scratch arrays of that
+    /// layout, and the plan keeps the fastest. False: it takes the route of the lowest estimated cost.
+    bool measure = false;
 };
 
 /// How an engine reaches an array.
@@ -71,13 +75,37 @@ struct Explanation {
     Route output;               ///< How the output is reached.
     std::size_t scratch_bytes;  ///< Borrowed from the pool for the call.
     std::string reason;         ///< Why an array is staged, or a preferred engine was passed over.
+    /// The kernels, copies and fills that it puts on the queue. A call of cuFFT or of the CPU engine counts as one.
+    std::size_t launches = 0;
+    /// How often it goes through the data. For cuFFT and the CPU engine, which do not tell, this is an estimate.
+    std::size_t passes = 0;
+
+    /// For structured bindings, which give the first five members however many follow them.
+    template <std::size_t index>
+    const auto& get() const {
+        return std::get<index>(std::tie(engine, input, output, scratch_bytes, reason));
+    }
+    /// \copydoc get() const
+    template <std::size_t index>
+    auto& get() {
+        return std::get<index>(std::tie(engine, input, output, scratch_bytes, reason));
+    }
 };
 
 /// Prints the enumerator's name.
 std::ostream& operator<<(std::ostream& stream, Engine engine);
 /// Prints the enumerator's name.
 std::ostream& operator<<(std::ostream& stream, Route route);
-/// Prints one line, such as `engine vkfft, input sub_buffer, output direct, 0 bytes of scratch`, and any reason.
+/// Prints one line, such as `engine vkfft, input sub_buffer, output direct, 0 bytes of scratch, 1 launch, 1 pass`, and
+/// any reason.
 std::ostream& operator<<(std::ostream& stream, const Explanation& explanation);
 
 }  // namespace lamina::fft
+
+/// \cond
+template <>
+struct std::tuple_size<lamina::fft::Explanation> : std::integral_constant<std::size_t, 5> {};
+template <std::size_t index>
+struct std::tuple_element<index, lamina::fft::Explanation>
+    : std::remove_cvref<decltype(std::declval<lamina::fft::Explanation&>().get<index>())> {};
+/// \endcond

@@ -51,8 +51,8 @@ endif()
 
 lamina_test_program(cuda-simulator-tests
     SOURCES simulator/cufft_rules.cpp simulator/failures.cpp simulator/kernels.cpp simulator/teeth.cpp
-            simulator/transfers.cpp simulator/vkfft_kernels.cpp
-    LIBRARIES lamina_cuda_test_support lamina_cuda_sim)
+            simulator/routes.cpp simulator/transfers.cpp simulator/vkfft_kernels.cpp
+    LIBRARIES lamina_cuda_test_support lamina_test_fft lamina_cuda_sim)
 lamina_simulated_test(simulator cuda-simulator-tests)
 lamina_test(long.vkfft-kernels COMMAND cuda-simulator-tests [long] LABELS long ENVIRONMENT ${lamina_simulated_cuda})
 lamina_simulated_test(sticky-error cuda-simulator-tests FILTER [sticky-error])

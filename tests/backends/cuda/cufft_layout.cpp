@@ -3,7 +3,7 @@
 #include "tests/support/catch.hpp"
 
 using namespace lamina::detail;
-using cufft::Side;
+using cufft::Embedding;
 
 namespace {
 
@@ -22,21 +22,21 @@ TEST_CASE("the interior of a batch of padded planes is one cuFFT plan") {
     REQUIRE_FALSE(cufft::obstacle_to(problem));
     const cufft::AdvancedLayout layout = cufft::advanced_layout(problem);
     CHECK(layout.lengths == std::vector<long long>{6, 10});
-    CHECK(layout.input == Side{{6, 12}, 1, 96});
-    CHECK(layout.output == Side{{6, 6}, 1, 36});
+    CHECK(layout.input == Embedding{{6, 12}, 1, 96});
+    CHECK(layout.output == Embedding{{6, 6}, 1, 36});
     CHECK(layout.batch == 2);
 }
 
 TEST_CASE("columns are a batch whose distance is one") {
     const Problem problem{.axes = {{4096, 8224, 8192}}, .batch = {{1024, 8, 8}}};
     REQUIRE_FALSE(cufft::obstacle_to(problem));
-    CHECK(cufft::advanced_layout(problem).input == Side{{4096}, 1028, 1});
+    CHECK(cufft::advanced_layout(problem).input == Embedding{{4096}, 1028, 1});
 }
 
 TEST_CASE("a single real row in place is described with its padding") {
     const Problem problem{.kind = TransformKind::real_to_complex, .axes = {{64, 4, 8}}, .batch = {}, .in_place = true};
-    CHECK(cufft::advanced_layout(problem).input == Side{{66}, 1, 66});
-    CHECK(cufft::advanced_layout(problem).output == Side{{33}, 1, 33});
+    CHECK(cufft::advanced_layout(problem).input == Embedding{{66}, 1, 66});
+    CHECK(cufft::advanced_layout(problem).output == Embedding{{33}, 1, 33});
 }
 
 TEST_CASE("cuFFT declines what its layout cannot describe") {

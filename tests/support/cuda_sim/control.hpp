@@ -42,6 +42,19 @@ struct HostCopy {
 // Those since the last call. The first call starts the list.
 std::vector<HostCopy> take_host_copies();
 
+// What the device was given to do.
+struct Activity {
+    std::size_t launches = 0;  // kernels, copies, fills and calls of cuFFT, as they are enqueued
+    std::size_t cufft_calls = 0;
+    // What kernels moved to and from global memory once they ran, and the part of both that went in 16-byte accesses.
+    std::size_t loaded_bytes = 0;
+    std::size_t stored_bytes = 0;
+    std::size_t wide_bytes = 0;
+};
+
+// Since the last call.
+Activity take_activity();
+
 // While set, cuMemHostAlloc finds no room.
 void refuse_pinned_memory(bool refuses);
 

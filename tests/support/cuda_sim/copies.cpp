@@ -12,6 +12,7 @@ template <class Pattern>
 CUresult fill(const char* name, CUdeviceptr address, Pattern pattern, std::size_t count, CUstream stream) {
     return call(name, [&] {
         require(address % sizeof(Pattern) == 0, CUDA_ERROR_INVALID_VALUE, "the address is misaligned");
+        ++state().activity.launches;
         enqueue(stream_of(stream), name, [=, target = Range::on_device(address, count * sizeof(Pattern))] {
             std::fill_n(reinterpret_cast<Pattern*>(target.bytes().data()), count, pattern);
         });
@@ -30,6 +31,11 @@ std::vector<HostCopy> take_host_copies() {
     return std::exchange(state().host_copies, std::vector<HostCopy>{}).value_or(std::vector<HostCopy>{});
 }
 
+Activity take_activity() {
+    const std::lock_guard lock(state().mutex);
+    return std::exchange(state().activity, {});
+}
+
 extern "C" {
 
 CUresult cuMemcpyAsync(CUdeviceptr target, CUdeviceptr source, std::size_t bytes, CUstream stream) {
@@ -40,6 +46,7 @@ CUresult cuMemcpyAsync(CUdeviceptr target, CUdeviceptr source, std::size_t bytes
         if (auto& copies = state().host_copies; copies && is_on_device(source) != is_on_device(target)) {
             copies->push_back({bytes, from.is_pageable() || to.is_pageable(), !stream_of(stream)->pending.empty()});
         }
+        ++state().activity.launches;
         enqueue(stream_of(stream), "a copy", [=] { std::ranges::copy(from.bytes(), to.bytes().begin()); });
     });
 }

@@ -121,6 +121,8 @@ cufftResult execute(const char* name, cufftHandle handle, cufftType type, void* 
             work = Range::on_device(plan.work_area, plan.work_bytes);
             require_valid(!work->overlaps(from) && !work->overlaps(to), "the work area overlaps the data");
         }
+        ++state().activity.launches;
+        ++state().activity.cufft_calls;
         enqueue(stream_of(plan.stream), name, [=, planned = std::weak_ptr(state().fft_plans.at(handle))] {
             require(!planned.expired(), CUDA_ERROR_ILLEGAL_ADDRESS, "the plan was destroyed before it ran");
             if (work) std::ranges::fill(work->bytes(), poison);

@@ -45,6 +45,10 @@ void run_launch(const std::weak_ptr<CUfunc_st>& loaded, ptx::Launch& launch) {
     } catch (const ptx::Fault& fault) {
         throw Breach{code_of(fault.kind), fault.what()};
     }
+    Activity& activity = state().activity;
+    activity.loaded_bytes += launch.loaded_bytes;
+    activity.stored_bytes += launch.stored_bytes;
+    activity.wide_bytes += launch.wide_bytes;
 }
 
 int function_attribute(const CUfunc_st& function, CUfunction_attribute attribute) {
@@ -89,6 +93,7 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y, uns
         for (const auto& [offset, bytes] : function->kernel.parameters) {
             std::memcpy(&launch.parameters[offset], *arguments++, bytes);
         }
+        ++state().activity.launches;
         enqueue(stream_of(stream), "kernel " + function->kernel.name,
                 [loaded = std::weak_ptr(function), launch]() mutable { run_launch(loaded, launch); });
     });

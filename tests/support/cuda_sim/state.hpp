@@ -115,6 +115,7 @@ struct State {
 
     std::optional<std::vector<HostCopy>> host_copies;
     bool refuses_pinned_memory = false;
+    Activity activity;
 
     std::vector<std::string> breaches;
     std::size_t calls = 0;

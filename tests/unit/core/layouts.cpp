@@ -5,7 +5,7 @@
 
 #include "core/layout/extent.hpp"
 #include "core/layout/overlap.hpp"
-#include "core/transfer/walk.hpp"
+#include "core/transfer/runs.hpp"
 #include "tests/support/guarded.hpp"
 #include "tests/support/subjects.hpp"
 
@@ -102,17 +102,24 @@ TEST_CASE("a reshape keeps the order of elements, and is refused only where no s
     }
 }
 
-TEST_CASE("a walk has the fewest loops") {
+TEST_CASE("a copy has the fewest loops") {
+    const auto runs_of = [](const Layout& source, const Layout& target) {
+        return detail::runs_of(std::array{target, source});
+    };
+    const auto is_transposing = [](const detail::Runs& runs) {
+        return detail::is_worth_transposing(detail::map_tiling(runs.nest, detail::Processor::gpu), runs.bytes);
+    };
     const Layout cube = detail::packed_layout({10, 20, 30}, 4);
     const Layout backwards = detail::sliced(cube, 0, {.step = -1});
-    CHECK(detail::plan_walk(backwards, backwards).loops.empty());
-    CHECK(detail::plan_walk(detail::transposed(cube, {}), detail::transposed(cube, {})).run_bytes == 24000);
+    CHECK(runs_of(backwards, backwards).nest.axes.empty());
+    CHECK(runs_of(detail::transposed(cube, {}), detail::transposed(cube, {})).bytes == 24000);
 
     const Layout rows = detail::sliced(cube, 2, {0, 25});
-    const detail::Walk pitched = detail::plan_walk(rows, detail::packed_layout(rows.shape, 4));
-    CHECK(pitched.loops == std::vector<detail::Loop>{{200, 120, 100}});
-    CHECK(pitched.run_bytes == 100);
-    CHECK_FALSE(pitched.crossing_loop());
-    CHECK(detail::plan_walk(detail::transposed(cube, {}), detail::packed_layout({30, 20, 10}, 4)).crossing_loop() ==
-          0U);
+    const detail::Runs pitched = runs_of(rows, detail::packed_layout(rows.shape, 4));
+    REQUIRE(pitched.nest.axes.size() == 1);
+    CHECK(pitched.nest.axes[0].length == 200);
+    CHECK(pitched.nest.axes[0].strides == std::vector<Index>{100, 120});
+    CHECK(pitched.bytes == 100);
+    CHECK_FALSE(is_transposing(pitched));
+    CHECK(is_transposing(runs_of(detail::transposed(cube, {}), detail::packed_layout({30, 20, 10}, 4))));
 }

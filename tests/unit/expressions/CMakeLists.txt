@@ -1,6 +1,6 @@
 find_package(hwy CONFIG REQUIRED)
 
-lamina_unit_tests(expressions SOURCES host_loops.cpp tiling.cpp LIBRARIES hwy::hwy)
+lamina_unit_tests(expressions SOURCES host_loops.cpp LIBRARIES hwy::hwy)
 lamina_test(unit.expressions.no-jit COMMAND unit-expressions LABELS unit expressions ENVIRONMENT LAMINA_JIT=off)
 
 lamina_test(unit.expressions.misuse LABELS unit expressions

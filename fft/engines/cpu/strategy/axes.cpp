@@ -14,7 +14,7 @@ namespace {
 
 Side spectrum_side(const Task& task) { return task.is_real(Side::output) ? Side::input : Side::output; }
 
-Index spectrum_stride(const Task& task, const Loop& loop) { return std::abs(stride_on(spectrum_side(task), loop)); }
+Index spectrum_stride(const Task& task, const Loop& loop) { return std::abs(stride_of(loop, spectrum_side(task))); }
 
 // Every loop of the task, the transformed ones first, with the lengths that the spectrum has.
 std::vector<Loop> spectrum_loops(const Task& task) {
@@ -87,7 +87,7 @@ Intermediate choose_intermediate(const Task& task, std::size_t split) {
                       task.output_residence >= Residence::partly_memory;
     if (pays || (task.is_real(Side::output) && !can_overwrite_input(task))) return in_scratch(task, split);
     Intermediate middle;
-    for (const Loop& loop : spectrum_loops(task)) middle.strides.push_back(stride_on(spectrum_side(task), loop));
+    for (const Loop& loop : spectrum_loops(task)) middle.strides.push_back(stride_of(loop, spectrum_side(task)));
     return middle;
 }
 
@@ -145,7 +145,7 @@ SubplanPointer plan_task(const Task& given, CostModel& costs) {
     task.axes.pop_back();
     std::erase_if(task.axes, [](const Loop& axis) { return axis.length == 1; });
     if (last.length > 1 || task.is_real() || task.axes.empty()) task.axes.push_back(last);
-    const LoopNest nest = simplified(std::move(task.batch));
+    const LoopNest nest = simplified(task.batch);
     task.batch = nest.loops;
 
     SubplanPointer subplan = task.axes.size() == 1 ? plan_lines(task, costs) : plan_outer_batch(task, costs);

@@ -74,8 +74,8 @@ Index dense_span(const Task& item, Side side) {
     Index span = item.element_bytes(side);
     for (const auto* loops : {&item.axes, &item.batch}) {
         for (const Loop& loop : *loops) {
-            if (stride_on(side, loop) < 0) return 0;
-            span += ((&loop == &item.axes.back() ? item.last_length(side) : loop.length) - 1) * stride_on(side, loop);
+            if (stride_of(loop, side) < 0) return 0;
+            span += ((&loop == &item.axes.back() ? item.last_length(side) : loop.length) - 1) * stride_of(loop, side);
         }
     }
     return span <= 2 * item.bytes(side) && span <= tuning::largest_prefetched_item_bytes ? span : 0;

@@ -10,11 +10,11 @@ namespace lamina::detail::cpu {
 namespace {
 
 RowLayout row_layout(const Task& task, Side side) {
-    return {task.last_length(side), stride_on(side, task.axes.back()), task.is_real(side)};
+    return {task.last_length(side), stride_of(task.axes.back(), side), task.is_real(side)};
 }
 
 bool is_contiguous_on(const Task& task, Side side) {
-    return stride_on(side, task.axes.back()) == task.element_bytes(side);
+    return stride_of(task.axes.back(), side) == task.element_bytes(side);
 }
 
 bool is_opened(const Task& task, CostModel& costs) {

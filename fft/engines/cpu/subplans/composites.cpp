@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "fft/engines/cpu/subplans/odometer.hpp"
+#include "core/layout/odometer.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -60,7 +60,7 @@ class Repeat final : public Subplan {
 public:
     explicit Repeat(Repetition repetition)
         : plan_(std::move(repetition)),
-          items_(iterations(plan_.loops)),
+          items_(iteration_count(plan_.loops)),
           worker_scratch_bytes_(body_needs(1).scratch_bytes) {}
 
     Needs needs(int workers) const override {

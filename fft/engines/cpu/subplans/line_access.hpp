@@ -11,8 +11,8 @@ namespace lamina::detail::cpu {
 
 // The lines of a one-axis task that lie along `lane_axis`. Successive reals count in pairs, as complex numbers.
 inline Lines lines_of(const Task& task, const Loop& lane_axis, Side side) {
-    const Index point_stride = stride_on(side, task.axes.back()) / real_bytes(task.precision);
-    const Index line_stride = lane_axis.length == 1 ? 0 : stride_on(side, lane_axis) / real_bytes(task.precision);
+    const Index point_stride = stride_of(task.axes.back(), side) / real_bytes(task.precision);
+    const Index line_stride = lane_axis.length == 1 ? 0 : stride_of(lane_axis, side) / real_bytes(task.precision);
     if (task.is_real(side)) return {task.last_length(side) / 2, 2 * point_stride, line_stride, point_stride};
     return {task.last_length(side), point_stride, line_stride};
 }

@@ -45,7 +45,7 @@ public:
           channels_(options.channels),
           lines_(task.batch.back().length),
           vectors_(divide_up(lines_, lanes_)),
-          all_vectors_(vectors_ * iterations(outer_)),
+          all_vectors_(vectors_ * iteration_count(outer_)),
           bytes_(task.spectrum_bytes()),
           prefetches_input_(task.prefetches(Side::input)),
           prefetches_output_(task.prefetches(Side::output)) {

@@ -18,9 +18,8 @@ Tile row(Precision precision, Index length) { return {.precision = precision, .l
 bool spills(const Tile& tile, const Target& target) {
     return std::ranges::any_of(record_cuda(tile, target).passes, [](const Pass& pass) {
         REQUIRE(pass.kernel.text.size() < most_characters);
-        const cuda_sim::Verdict verdict =
-            cuda_sim::compile_to_ptx(walking_program(pass.kernel, std::nullopt), "kernel.cu",
-                                     {"--gpu-architecture=sm_90", "--std=c++17", "--ptxas-options=-v"});
+        const cuda_sim::Verdict verdict = cuda_sim::compile_to_ptx(
+            walking_program(pass, {}), "kernel.cu", {"--gpu-architecture=sm_90", "--std=c++17", "--ptxas-options=-v"});
         test::check_mentions(verdict.log, {"bytes spill stores"});
         return verdict.log.find(" 0 bytes spill stores") == std::string::npos;
     });

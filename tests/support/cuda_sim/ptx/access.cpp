@@ -69,9 +69,22 @@ Pointers locate(const Instruction& instruction, const Warp& warp, Mask mask, std
     return pointers;
 }
 
+// Adds an access to one of the launch's totals, if it is to global memory.
+void count_access(const Instruction& instruction, const Warp& warp, Mask mask, std::size_t bytes, std::size_t& total) {
+    const Operand base = instruction.operands[address_operand];
+    if (base.bank == Operand::Bank::narrow) return;
+    const std::uint64_t address = warp.lanes<std::uint64_t>(base)[std::countr_zero(mask)] + instruction.immediate;
+    const std::vector<Region>& regions = warp.memory->regions;
+    if (warp.local.holds(address, bytes) || regions[0].holds(address, bytes) || regions[1].holds(address, bytes))
+        return;
+    total += std::popcount(mask) * bytes;
+    if (bytes == 16) warp.memory->launch.wide_bytes += std::popcount(mask) * bytes;
+}
+
 template <class T>
 void load(const Instruction& instruction, Warp& warp, Mask mask) {
     const Pointers pointers = locate(instruction, warp, mask, instruction.results * sizeof(T));
+    count_access(instruction, warp, mask, instruction.results * sizeof(T), warp.memory->launch.loaded_bytes);
     for (std::size_t part = 0; part < instruction.results; ++part) {
         Stored<T>* target = warp.lanes<T>(instruction.operands[part]);
         for_each_lane(mask, [&](unsigned lane) {
@@ -95,6 +108,7 @@ void store(const Instruction& instruction, Warp& warp, Mask mask) {
     std::size_t parts = 1;
     while (parts < address_operand && instruction.operands[parts].bank != Operand::Bank::none) ++parts;
     const Pointers pointers = locate(instruction, warp, mask, parts * sizeof(T));
+    count_access(instruction, warp, mask, parts * sizeof(T), warp.memory->launch.stored_bytes);
     for (std::size_t part = 0; part < parts; ++part) {
         const Stored<T>* source = warp.lanes<T>(instruction.operands[part]);
         for_each_lane(

@@ -99,6 +99,10 @@ struct Launch {
     std::size_t dynamic_shared_bytes;
     std::vector<std::byte> parameters;
     std::function<Region(std::uint64_t)> find_region;  // an empty one for an address that the device cannot reach
+    // Of global memory, counted as it runs.
+    std::size_t loaded_bytes = 0;
+    std::size_t stored_bytes = 0;
+    std::size_t wide_bytes = 0;
 };
 
 // What a GPU would stop a kernel for, or would leave undefined.

@@ -11,20 +11,20 @@ struct Call {
     fft::Options options = {};
     fft::Direction direction = fft::Direction::forward;
     // No strides means C order.
-    detail::planner::Footing input = {};
-    detail::planner::Footing output = {};
-    detail::planner::Contact contact = detail::planner::Contact::none;
+    detail::planner::OperandLayout input = {};
+    detail::planner::OperandLayout output = {};
+    detail::planner::Aliasing aliasing = detail::planner::Aliasing::none;
 };
 
 // For single precision.
-inline detail::planner::Reduction reduced(Call call) {
+inline detail::planner::ReducedCall reduced(Call call) {
     const auto specification = detail::planner::specify("test", call.type, call.shape, call.options);
     const bool is_forward = call.direction == fft::Direction::forward;
     Strides& signal = (is_forward ? call.input : call.output).strides;
     Strides& spectrum = (is_forward ? call.output : call.input).strides;
     if (signal.empty()) signal = detail::packed_layout(call.shape, specification.is_real ? 4 : 8).strides;
     if (spectrum.empty()) spectrum = detail::packed_layout(specification.spectrum_shape, 8).strides;
-    return detail::planner::reduce(specification, {call.direction, call.contact, call.input, call.output});
+    return detail::planner::reduce(specification, {call.direction, call.aliasing, call.input, call.output});
 }
 
 }  // namespace lamina::test

@@ -11,7 +11,6 @@ namespace lamina::test {
 namespace {
 
 using namespace detail;
-using planner::Side;
 
 void require_well_formed(const Problem& problem) {
     const auto require = [](bool holds, const char* promise) {
@@ -29,8 +28,8 @@ void require_well_formed(const Problem& problem) {
 }
 
 bool has_plain_strides(const Problem& problem) {
-    const Index input = planner::element_bytes(problem, Side::input);
-    const Index output = planner::element_bytes(problem, Side::output);
+    const Index input = element_bytes(problem, Side::input);
+    const Index output = element_bytes(problem, Side::output);
     const auto is_whole = [&](const Loop& loop) {
         return loop.input_stride > 0 && loop.input_stride % input == 0 && loop.output_stride > 0 &&
                loop.output_stride % output == 0;
@@ -38,7 +37,7 @@ bool has_plain_strides(const Problem& problem) {
     const auto is_contiguous = [&](const Loop& loop) {
         return loop.input_stride == input && loop.output_stride == output;
     };
-    const auto loops = planner::loops_of(problem, Side::input);
+    const auto loops = loops_of(problem, Side::input);
     if (!std::ranges::all_of(loops, is_whole)) return false;
     return input == output ? std::ranges::any_of(loops, is_contiguous) : is_contiguous(loops.back());
 }
@@ -64,8 +63,13 @@ std::optional<std::string> PickyEngine::declines(const Problem& problem) const {
     return worker_ != nullptr ? worker_->declines(problem) : std::nullopt;
 }
 
-bool PickyEngine::applies_scale(const Problem& problem) const {
-    return !dislikes_.scaling && (worker_ == nullptr || worker_->applies_scale(problem));
+bool PickyEngine::applies_scale() const {
+    return !dislikes_.scaling && (worker_ == nullptr || worker_->applies_scale());
+}
+
+Effort PickyEngine::estimate(const Problem& problem) const {
+    const Index axes = std::ssize(problem.axes);
+    return {.launches = dislikes_.several_axes_in_a_launch ? axes : 1, .passes = axes};
 }
 
 std::shared_ptr<const EnginePlan> PickyEngine::plan(const Problem& problem) {

@@ -15,6 +15,7 @@ struct Dislikes {
     bool other_lengths = false;  // than powers of two
     bool keeping_input = false;  // of complex to real
     bool scaling = false;
+    bool several_axes_in_a_launch = false;
 };
 
 class PickyEngine final : public detail::FftEngine {
@@ -25,8 +26,8 @@ public:
 
     fft::Engine id() const override { return id_; }
     std::optional<std::string> declines(const detail::Problem& problem) const override;
-    bool applies_scale(const detail::Problem& problem) const override;
-    fft::Route route(std::size_t /*offset_in_allocation*/) const override { return fft::Route::direct; }
+    bool applies_scale() const override;
+    detail::Effort estimate(const detail::Problem& problem) const override;
     std::shared_ptr<const detail::EnginePlan> plan(const detail::Problem& problem) override;
 
 private:

@@ -14,7 +14,7 @@ TEST_CASE("axes of length 1 are dropped, and neighbouring batch axes merge") {
 }
 
 TEST_CASE("axes are ordered by stride, except the halved one") {
-    const Footing transposed{{8, 32}};
+    const OperandLayout transposed{{8, 32}};
     CHECK(reduced({.shape = {4, 6}, .input = transposed, .output = transposed}).task.problem.axes ==
           Loops{{6, 32, 32}, {4, 8, 8}});
     CHECK(reduced({.type = SignalType::f32, .shape = {4, 6}, .options = {.axes = {1, 0}}}).task.problem.axes ==
@@ -38,28 +38,28 @@ TEST_CASE("a batch that runs backwards is turned round, which may change its ali
 }
 
 TEST_CASE("in place means the same first byte and the same lines") {
-    const auto overlap = [](SignalType type, Strides input, Strides output, Contact contact = Contact::same_start) {
-        return reduced({.type = type, .shape = {4, 1, 4}, .input = {input}, .output = {output}, .contact = contact})
+    const auto overlap = [](SignalType type, Strides input, Strides output, Aliasing aliasing = Aliasing::same_start) {
+        return reduced({.type = type, .shape = {4, 1, 4}, .input = {input}, .output = {output}, .aliasing = aliasing})
             .overlap;
     };
     CHECK(overlap(SignalType::c64, {32, 0, 8}, {32, 64, 8}) == Overlap::in_place);
     CHECK(overlap(SignalType::c64, {32, 0, 8}, {8, 0, 32}) == Overlap::partial);
-    CHECK(overlap(SignalType::c64, {32, 0, 8}, {32, 0, 8}, Contact::elsewhere) == Overlap::partial);
-    CHECK(overlap(SignalType::c64, {32, 0, 8}, {32, 0, 8}, Contact::none) == Overlap::disjoint);
+    CHECK(overlap(SignalType::c64, {32, 0, 8}, {32, 0, 8}, Aliasing::elsewhere) == Overlap::partial);
+    CHECK(overlap(SignalType::c64, {32, 0, 8}, {32, 0, 8}, Aliasing::none) == Overlap::disjoint);
     CHECK(overlap(SignalType::f32, {24, 0, 4}, {24, 0, 8}) == Overlap::in_place);
     CHECK(overlap(SignalType::f32, {16, 0, 4}, {24, 0, 8}) == Overlap::partial);
     CHECK(overlap(SignalType::f32, {32, 0, 8}, {32, 0, 8}) == Overlap::partial);
 }
 
 TEST_CASE("spectra whose rows overlap each other are neither overwritten nor transformed in place") {
-    const Reduction reduction = reduced({.type = SignalType::f32,
-                                         .shape = {3, 4},
-                                         .options = {.axes = {1}, .overwrite_input = true},
-                                         .direction = fft::Direction::inverse,
-                                         .input = {{16, 8}},
-                                         .contact = Contact::same_start});
-    CHECK(reduction.overlap == Overlap::partial);
-    CHECK_FALSE(reduction.task.problem.may_overwrite_input);
+    const ReducedCall call = reduced({.type = SignalType::f32,
+                                      .shape = {3, 4},
+                                      .options = {.axes = {1}, .overwrite_input = true},
+                                      .direction = fft::Direction::inverse,
+                                      .input = {{16, 8}},
+                                      .aliasing = Aliasing::same_start});
+    CHECK(call.overlap == Overlap::partial);
+    CHECK_FALSE(call.task.problem.may_overwrite_input);
 }
 
 TEST_CASE("the norm and the direction give the scale") {

@@ -14,7 +14,8 @@ constexpr auto inverse = fft::Direction::inverse;
 
 Routing routed(const test::Dislikes& dislikes, const test::Call& call) {
     test::PickyEngine engine(fft::Engine::vkfft, dislikes);
-    return route("test", test::reduced(call), std::array<FftEngine*, 1>{&engine}, call.options.allow_staging);
+    return route("test", test::reduced(call), std::array<const EngineRules*, 1>{&engine}, call.options.allow_staging)
+        .front();
 }
 
 // Such as "stage i>s, 3 x fft s>o", where the letters are the stores.
@@ -39,7 +40,7 @@ TEST_CASE("what an engine takes is one launch, with no scratch") {
     const test::Call call{.shape = {5, 6, 7}, .direction = inverse, .input = {{-8, 0, 400}}};
     CHECK(outline({}, call) == "fft i>o");
     CHECK(routed({}, call).schedule.scratch_bytes == 0);
-    CHECK(routed({}, call).reason.empty());
+    CHECK(routed({}, call).staging_reason.empty());
 }
 
 TEST_CASE("a few launches come before staging, and many small ones after") {
@@ -69,7 +70,7 @@ TEST_CASE("too many axes go in passes, the later ones in place on the output") {
 
 TEST_CASE("only the side that the engine cannot take is staged") {
     const test::Dislikes dislikes{.strides = true, .misalignment = true};
-    const Footing stepped{{256, 16}};
+    const OperandLayout stepped{{256, 16}};
     CHECK(outline(dislikes, {.shape = {8, 16}, .input = stepped}) == "stage i>s, fft s>o");
     CHECK(outline(dislikes, {.shape = {8, 16}, .output = stepped}) == "fft i>s, stage s>o");
     CHECK(outline(dislikes, {.shape = {8, 16}, .output = {{}, false}}) == "fft i>s, stage s>o");
@@ -80,19 +81,21 @@ TEST_CASE("only the side that the engine cannot take is staged") {
     const test::Call both{.shape = {8, 16}, .input = stepped, .output = stepped};
     CHECK(outline(dislikes, both) == "stage i>s, fft s>s, stage s>o");
     CHECK(routed(dislikes, both).schedule.scratch_bytes == 8 * 16 * 8);
-    CHECK(routed(dislikes, both).reason == "the input and the output are staged because vkfft declines: odd strides");
+    CHECK(routed(dislikes, both).staging_reason ==
+          "the input and the output are staged because vkfft declines: odd strides");
 }
 
 TEST_CASE("a partial overlap stages one side: the one that the engine dislikes, if any") {
-    test::Call call{.shape = {16}, .contact = Contact::elsewhere};
+    test::Call call{.shape = {16}, .aliasing = Aliasing::elsewhere};
     CHECK(outline({.strides = true}, call) == "stage i>s, fft s>o");
     call.output = {{16}};
     CHECK(outline({.strides = true}, call) == "fft i>s, stage s>o");
-    test::check_mentions(routed({.strides = true}, call).reason, {"the output is staged", "overlap", "odd strides"});
+    test::check_mentions(routed({.strides = true}, call).staging_reason,
+                         {"the output is staged", "overlap", "odd strides"});
 }
 
 TEST_CASE("memory that the device cannot address is only ever copied") {
-    const Footing hidden{.strides = {}, .is_device_visible = false};
+    const OperandLayout hidden{.strides = {}, .is_device_visible = false};
     CHECK(outline({}, {.shape = {16}, .input = hidden}) == "stage i>s, fft s>o");
     CHECK(outline({.scaling = true}, {.shape = {16}, .direction = inverse, .output = hidden}) ==
           "fft i>s, kernel s>s, stage s>o");
@@ -115,7 +118,7 @@ TEST_CASE("an engine that destroys a spectrum gets one that it may destroy") {
     test::Call call{.type = SignalType::f32, .shape = {4, 8}, .direction = inverse};
     CHECK(outline(dislikes, call) == "fft i>s, clear s>s, fft s>o");
     call.options.overwrite_input = true;
-    CHECK(outline(dislikes, call) == "fft i>i, clear i>i, fft i>o");
+    CHECK(outline(dislikes, call) == "kernel i>i, fft i>o");
     call.options = {.axes = {1}};
     CHECK(outline(dislikes, call) == "stage i>s, clear s>s, fft s>o");
 }
@@ -125,7 +128,7 @@ TEST_CASE("an inverse real transform in place sets aside only the ends of its ro
                           .shape = {64, 64},
                           .direction = inverse,
                           .output = {{264, 4}},
-                          .contact = Contact::same_start};
+                          .aliasing = Aliasing::same_start};
     CHECK(outline({}, call) == "copy i>s, fft i>o, copy s>i");
     CHECK(routed({}, call).schedule.scratch_bytes == 64 * 8);
 }
@@ -141,7 +144,7 @@ TEST_CASE("a declined real transform is made from a complex one, and a declined 
           "stage i>s, clear s>s, fft s>s, stage s>o");
     CHECK(outline({.other_lengths = true}, {.shape = {9}}) ==
           "kernel s>s, fft s>s, stage i>s, fft s>s, kernel s>s, fft s>s, stage s>o");
-    CHECK(routed({.other_lengths = true}, {.shape = {9, 8}}).reason ==
+    CHECK(routed({.other_lengths = true}, {.shape = {9, 8}}).staging_reason ==
           "the output is staged because vkfft declines: not a power of two");
 }
 
@@ -150,17 +153,68 @@ TEST_CASE("staging that is not allowed is refused, with the reason") {
                   Unsupported, "test: ", "allow_staging", "the input is staged", "odd strides");
 }
 
-TEST_CASE("a later engine is chosen only if it stages less, and then the reason says so") {
-    test::PickyEngine first(fft::Engine::vkfft, {.strides = true});
-    test::PickyEngine second(fft::Engine::cufft, {.misalignment = true});
-    const auto choose = [&](const Footing& input) {
-        return route("test", test::reduced({.shape = {16}, .input = input}), std::array<FftEngine*, 2>{&first, &second},
-                     true);
-    };
-    CHECK(choose({}).engine == &first);
-    CHECK(choose({{16}, false}).engine == &first);
-    CHECK(choose({{16}}).engine == &second);
-    test::check_mentions(choose({{16}}).reason, {"vkfft was passed over", "odd strides"});
+TEST_CASE("a loop of launches over the contiguous axis of a large array is dearer than any other, and than staging") {
+    const test::Dislikes one_loop{.most_batch_loops = 1};
+    const auto along_middle = [](Shape shape) { return test::Call{.shape = shape, .options = {.axes = {1}}}; };
+    CHECK(outline(one_loop, along_middle({20, 65536, 16})) == "20 x fft i>o");
+    CHECK(outline(one_loop, along_middle({1024, 256, 128})) == "stage i>s, fft s>s, stage s>o");
+
+    test::Call unstaged = along_middle({1024, 256, 128});
+    unstaged.options.allow_staging = false;
+    CHECK(outline(one_loop, unstaged) == "128 x fft i>o");
+}
+
+TEST_CASE("a cost counts every launch, and as a pass only what goes through the data") {
+    const Cost repeated = routed({.most_batch_loops = 1}, {.shape = {13, 256, 1024}, .options = {.axes = {1}}}).cost;
+    CHECK(repeated.launches == 13);
+    CHECK(repeated.passes == 1);
+    CHECK(repeated.traffic_bytes == 2 * 8 * 13 * 256 * 1024);
+
+    const Cost cleared =
+        routed({.keeping_input = true}, {.type = SignalType::f32, .shape = {4, 64}, .direction = inverse}).cost;
+    CHECK(cleared.launches == 3);
+    CHECK(cleared.passes == 2);
+
+    // Every other element: half of each transaction is wasted in reading.
+    CHECK(routed({}, {.shape = {1 << 20}, .input = {{16}}}).cost.traffic_bytes == 3 * 8 * (1 << 20));
+}
+
+// Between two engines with the likes and dislikes of cuFFT and of VkFFT.
+std::vector<Routing> ranked(const test::Call& call) {
+    const test::PickyEngine first(fft::Engine::cufft,
+                                  {.most_axes = 3, .most_batch_loops = 1, .misalignment = true, .scaling = true});
+    const test::PickyEngine second(fft::Engine::vkfft, {.strides = true, .several_axes_in_a_launch = true});
+    return route("test", test::reduced(call), std::array<const EngineRules*, 2>{&first, &second},
+                 call.options.allow_staging);
+}
+
+TEST_CASE("the engine of the fewest launches comes first, and the preferred one in a tie") {
+    CHECK(ranked({.shape = {16}}).front().engine == 0);
+    CHECK(ranked({.shape = {16, 16, 16}}).front().engine == 0);
+    CHECK(ranked({.shape = {16}, .input = {{16}}}).front().engine == 0);
+
+    const auto middle = ranked({.shape = {5, 16, 7}, .options = {.axes = {1}}});
+    CHECK(middle.front().engine == 1);
+    test::check_mentions(middle.front().passed_over, {"cufft was passed over", "5 launches"});
+    CHECK(middle.at(1).passed_over.empty());
+}
+
+TEST_CASE("an engine's one call does not hide a pass that another engine saves") {
+    const auto scaled = ranked({.shape = {16, 16, 16}, .direction = inverse});
+    CHECK(scaled.front().engine == 1);
+    test::check_mentions(scaled.front().passed_over, {"only scales"});
+
+    const auto misaligned = ranked({.shape = {16, 16, 16}, .input = {{}, false}});
+    CHECK(misaligned.front().engine == 1);
+    test::check_mentions(misaligned.front().passed_over, {"the input is staged", "misaligned"});
+}
+
+TEST_CASE("where staging is not allowed, a dearer route that needs none is taken") {
+    test::Call call{.type = SignalType::f32, .shape = {13, 16, 20}, .options = {.axes = {1}}};
+    CHECK(ranked(call).front().cost.launches == 3);
+    call.options.allow_staging = false;
+    CHECK(ranked(call).front().cost.launches == 13);
+    CHECK(ranked(call).size() == 1);
 }
 
 }  // namespace lamina::detail::planner

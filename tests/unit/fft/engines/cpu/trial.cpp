@@ -21,7 +21,7 @@
 namespace lamina::test::cpu {
 namespace {
 
-using detail::cpu::Side;
+using detail::Side;
 using detail::cpu::Task;
 using Values = std::vector<long double>;
 
@@ -60,7 +60,7 @@ std::vector<Index> positions_on(const Task& task, Side side) {
     std::vector<Index> positions = task.is_real(side) ? std::vector<Index>{0} : std::vector<Index>{0, 1};
     for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
         const std::size_t inner = positions.size();
-        const Index stride = stride_on(side, *loop) / real_bytes(task.precision);
+        const Index stride = stride_of(*loop, side) / real_bytes(task.precision);
         for (std::size_t index = inner; index < inner * loop->length; ++index) {
             positions.push_back(positions[index - inner] + stride);
         }

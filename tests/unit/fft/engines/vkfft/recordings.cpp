@@ -92,19 +92,37 @@ TEST_CASE("planning leaves the process's locale as it was") {
     std::setlocale(LC_ALL, "C");
 }
 
-TEST_CASE("a kernel gains the walk, and a scale on every store") {
-    const KernelSource kernel{"void f (T* inputs, T* outputs) {\noutputs[i] = a + b;\noutputs[j] = inputs[j];\n}", "f"};
-    CHECK(parameter_count(kernel) == 2);
-    test::check_mentions(walking_program(kernel, std::nullopt),
-                         {"T* outputs, TileWalk walk) {\nWALK_TO_TILE\noutputs[i] = a + b;"});
-    test::check_mentions(walking_program(kernel, Precision::f64),
+TEST_CASE("a kernel gains the walk, a scale on every store, and in a partial tile a guard on every access") {
+    const Pass pass{{"void f (T* inputs, T* outputs) {\noutputs[i] = a + b;\noutputs[j] = inputs[j];\n}", "f"}, {}, {}};
+    CHECK(parameter_count(pass.kernel) == 2);
+    test::check_mentions(walking_program(pass, {}),
+                         {"T* outputs, TileWalk walk) {\nWALK_TO_TILE\noutputs[i] = ( a + b);"});
+    test::check_mentions(walking_program(pass, {.scale = Precision::f64}),
                          {"TileWalk walk, double walk_scale) {", "outputs[i] = WALK_SCALED( a + b);",
                           "outputs[j] = WALK_SCALED( inputs[j]);\n}"});
+    test::check_mentions(walking_program(pass, {.partial_periods = std::array<Index, 2>{80, 88}}),
+                         {"WALK_OUTPUT_PERIOD 88", "{ if (WALK_STORES(j)) outputs[j] = ( WALK_LOAD(j)); }"});
+}
+
+TEST_CASE("the planner is told as many passes as VkFFT writes") {
+    const Generator record = each_generator();
+    const Target target = GENERATE(gpu(48, nvidia_vendor), gpu(227, nvidia_vendor));
+    using enum TransformKind;
+    for (const Tile& tile : {row_of(complex_to_complex, 1024), row_of(complex_to_complex, 65536),
+                             row_of(complex_to_complex, 10007), row_of(real_to_complex, 1000),
+                             row_of(complex_to_real, 131072), columns_of(256, 64, 512), columns_of(8192, 64, 512)}) {
+        CAPTURE(tile.length, tile.lines == Lines::rows, target.limits.shared_bytes);
+        CHECK(expected_passes(tile, target) == std::ssize(record(tile, target).passes));
+    }
+    // On OpenCL, VkFFT can hold this in registers. No choice depends on that, since a GPU has no other engine there.
+    const Tile boosted = row_of(complex_to_complex, 16384);
+    CHECK(expected_passes(boosted, target) >= std::ssize(record(boosted, target).passes));
 }
 
 TEST_CASE("a kernel in an unknown form is refused, not run unscaled") {
-    CHECK_REFUSES(walking_program({"void f (T* in, T* out) { out[0] = in[0]; }", "f"}, Precision::f32), Unsupported,
-                  "unknown form", "outputs[");
+    CHECK_REFUSES(
+        walking_program({{"void f (T* in, T* out) { out[0] = in[0]; }", "f"}, {}, {}}, {.scale = Precision::f32}),
+        Unsupported, "unknown form", "outputs[");
 }
 
 }  // namespace lamina::detail::vkfft

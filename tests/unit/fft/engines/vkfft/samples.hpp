@@ -1,7 +1,7 @@
 // Devices and problems for the tests of the VkFFT engine's pure parts.
 #pragma once
 
-#include "fft/engines/vkfft/schedule.hpp"
+#include "fft/engines/vkfft/decomposition.hpp"
 #include "tests/support/catch.hpp"
 
 namespace lamina::detail::vkfft {

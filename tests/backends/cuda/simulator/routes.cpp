@@ -1,0 +1,125 @@
+// What a transform asks of the driver: how many launches, how many passes, and which streams wait.
+#include "tests/support/catch.hpp"
+#include "tests/support/cuda_sim/control.hpp"
+#include "tests/support/fft/route_cases.hpp"
+
+using namespace lamina;
+
+namespace {
+
+cuda_sim::Activity activity_of(const Queue& queue, const std::function<void()>& work) {
+    queue.finish();
+    cuda_sim::take_activity();
+    work();
+    queue.finish();
+    return cuda_sim::take_activity();
+}
+
+TEST_CASE("the default route keeps to its launches, no named engine takes fewer, and each takes what it explains",
+          "[routes]") {
+    const Queue queue(Device::open("cuda:0"));
+    for (const test::RouteCase& layout : test::route_cases(queue)) {
+        std::size_t by_default = 0;
+        for (const fft::Engine engine : {fft::Engine::automatic, fft::Engine::cufft, fft::Engine::vkfft}) {
+            const auto [how, call] = layout.prepare(engine);
+            const cuda_sim::Activity seen = activity_of(queue, call);
+            INFO(layout.name << " on " << engine << ": " << how);
+            CHECK(how.launches == seen.launches);
+            if (engine == fft::Engine::automatic) by_default = seen.launches;
+            CHECK(by_default <= std::min(seen.launches, layout.most_launches));
+            // Each pass writes the data once, as a signal or as its slightly larger spectrum.
+            if (seen.cufft_calls > 0) continue;
+            const double written = static_cast<double>(seen.stored_bytes) / static_cast<double>(layout.output_bytes);
+            CHECK(how.passes == static_cast<std::size_t>(std::lround(written)));
+        }
+    }
+}
+
+TEST_CASE("a normalised transform takes no pass to scale, and one that needs no scale stays with cuFFT", "[routes]") {
+    const Queue queue(Device::open("cuda:0"));
+    const Shape shape = GENERATE(Shape{16}, Shape{16, 16, 16}, Shape{65536});
+    const auto data = zeros<std::complex<float>>(queue, shape);
+    const fft::Plan<std::complex<float>> plan(queue.device(), shape);
+    const fft::Explanation forward = plan.explain(fft::Direction::forward, data, data);
+    const fft::Explanation inverse = plan.explain(fft::Direction::inverse, data, data);
+    CHECK(forward.engine == fft::Engine::cufft);
+    CHECK(inverse.engine == fft::Engine::vkfft);
+    CHECK(inverse.passes == forward.passes);
+    CHECK(activity_of(queue, [&] { plan.inverse(queue, data, data); }).stored_bytes ==
+          inverse.passes * 8 * data.size());
+}
+
+// The simulator runs a stream only as far as something waits for it.
+TEST_CASE("equal transforms on two streams wait neither for one plan of cuFFT nor for one work area", "[routes]") {
+    const Device device = Device::open("cuda:0");
+    const Queue first(device);
+    const Queue second(device);
+    const Pool pool(device);
+    const std::array arrays{zeros<std::complex<float>>(first, {4096}), zeros<std::complex<float>>(first, {4096})};
+    const fft::Plan<std::complex<float>> plan(device, {4096}, {.engine = fft::Engine::cufft, .pool = pool});
+    REQUIRE(plan.explain(fft::Direction::forward, arrays[0], arrays[0]).scratch_bytes > 0);
+
+    std::size_t plans = 0;
+    std::size_t reserved = 0;
+    for (int round = 0; round < 3; ++round) {
+        first.finish();
+        bool first_has_run = false;
+        first.call([&] { first_has_run = true; });
+        plan.forward(first, arrays[0], arrays[0]);
+        const Queue passing(device);
+        for (const Queue& other : {second, passing}) {
+            plan.forward(other, arrays[1], arrays[1]);
+            other.finish();
+        }
+        CHECK_FALSE(first_has_run);
+        first.finish();
+        if (round == 0)
+            std::tie(plans, reserved) = std::pair(cuda_sim::live_objects().cufft_plans, pool.stats().reserved_bytes);
+    }
+    CHECK(cuda_sim::live_objects().cufft_plans == plans);
+    CHECK(pool.stats().reserved_bytes == reserved);
+}
+
+TEST_CASE("when a call of cuFFT's planning fails, VkFFT does the transform", "[routes]") {
+    const Queue queue(Device::open("cuda:0"));
+    const auto data = to_device(queue, std::vector<std::complex<float>>{1, 2, 3, 4});
+    fft::clear_plan_cache();
+    const fft::Plan<std::complex<float>> plan(queue.device(), {4});
+    cuda_sim::fail_after(0);
+    plan.forward(queue, data, data);
+    CHECK(cuda_sim::stop_failing() == "cufftCreate");
+    CHECK(to_vector(queue, data) == std::vector<std::complex<float>>{10, {-2, 2}, -2, {-2, -2}});
+    const fft::Explanation how = plan.explain(fft::Direction::forward, data, data);
+    CHECK(how.engine == fft::Engine::vkfft);
+    test::check_mentions(how.reason, {"cufft failed to plan", "cufftCreate"});
+}
+
+TEST_CASE("expressions, copies and fills move 16 bytes at a time where the layout allows", "[routes]") {
+    const Queue queue(Device::open("cuda:0"));
+    const auto check_wide = [&](const char* name, std::size_t narrow_bytes, const std::function<void()>& work) {
+        const cuda_sim::Activity seen = activity_of(queue, work);
+        INFO(name);
+        CHECK(seen.wide_bytes > 0);
+        CHECK(seen.loaded_bytes + seen.stored_bytes - seen.wide_bytes == narrow_bytes);
+    };
+    const auto x = zeros<float>(queue, {8, 1000});
+    const auto y = zeros<float>(queue, {8, 1000});
+    const auto z = zeros<std::complex<float>>(queue, {8, 1000});
+    const auto bytes = zeros<std::uint8_t>(queue, {8, 1024});
+    const Range odd{0, 997};
+    check_wide("floats", 0, [&] { assign(queue, y, 2 * x + y); });
+    check_wide("complex numbers", 0, [&] { assign(queue, z, z * conj(z)); });
+    check_wide("bytes", 0, [&] { assign(queue, bytes, bytes + 1); });
+    check_wide("rows with a remainder", 8 * 2 * 4, [&] { assign(queue, y(all, odd), -x(all, odd)); });
+    check_wide("a copy", 8 * 2 * 4, [&] { copy(queue, x(all, odd), y(all, odd)); });
+    check_wide("a fill", 8 * 4, [&] { fill(queue, y(all, odd), 1.5F); });
+    const Array<float> sums(queue.device(), {8, 1});
+    check_wide("sums of rows", 8 * 4, [&] { sum(queue, sums, x); });
+
+    // The same kernel serves a view that is not aligned.
+    const std::size_t compiled = queue.device().kernel_stats().compiled;
+    CHECK(activity_of(queue, [&] { assign(queue, y(all, Range{1}), -x(all, Range{1})); }).stored_bytes == 8 * 999 * 4);
+    CHECK(queue.device().kernel_stats().compiled == compiled);
+}
+
+}  // namespace
