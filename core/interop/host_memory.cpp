@@ -44,6 +44,12 @@ Buffer wrap_host(void* address, std::size_t bytes, std::function<void()> finalis
     return detail::wrap_host_bytes(caller_bytes("wrap_host", address, bytes), std::move(finaliser));
 }
 
+Buffer detail::wrap_const_host(const void* address, std::size_t bytes, std::function<void()> finaliser) {
+    Buffer buffer = wrap_host(const_cast<void*>(address), bytes, std::move(finaliser));
+    block_of(buffer, "wrap_host").is_read_only = true;
+    return buffer;
+}
+
 RegisteredMemory::RegisteredMemory(const Device& device, void* address, std::size_t bytes) {
     constexpr std::string_view operation = "RegisteredMemory";
     backend::HostRegistration* driver = detail::state_of(device, operation).abilities().host_registration;

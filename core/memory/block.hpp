@@ -20,6 +20,7 @@ struct Block : backend::Resource {
     Usage usage;
     // The driver's mappings of it, which forbid work on it: the number for reading, or -1 for one for writing.
     int mappings = 0;
+    bool is_read_only = false;  // the caller lent it as const
 };
 
 // A copy of the block's Usage, taken under its device's lock.

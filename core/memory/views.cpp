@@ -92,6 +92,9 @@ void require_on_device(std::string_view operation, std::string_view role, const 
 }
 
 void require_writable(std::string_view operation, std::string_view role, const View& view) {
+    if (view.buffer && block_under(view).is_read_only) {
+        fail<InvalidArgument>(operation, role, " wraps const memory, so it can be read but not written");
+    }
     if (may_overlap_itself(view.layout)) {
         fail<InvalidArgument>(operation, role, " has shape ", view.layout.shape, " and strides ", view.layout.strides,
                               ", so its elements may overlap, and it can be read but not written");

@@ -72,6 +72,11 @@ public:
 
     /// Drops the first axis. A negative index counts from the end.
     Array operator[](Index index) const { return (*this)(index); }
+    /// Drops the fraction of `index`, which is seldom what was meant.
+    template <std::floating_point Real>
+    [[deprecated("a real index loses its fraction: use an integer")]] Array operator[](Real index) const {
+        return (*this)(static_cast<Index>(index));
+    }
     /// A part of the first axis.
     Array operator[](Range range) const { return (*this)(range); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 
 #include <lamina/detail/view.hpp>
@@ -10,6 +11,7 @@
 namespace lamina::detail {
 
 std::byte* host_elements(const View& view);
+Buffer wrap_const_host(const void* address, std::size_t bytes, std::function<void()> finaliser);
 
 enum class HostUse { read, write };
 
