@@ -28,3 +28,23 @@ typedef long long lamina_index;
 #define lamina_blocks(axis) LAMINA_ALONG(axis, gridDim)
 #define lamina_global_id(axis) (lamina_block(axis) * lamina_threads(axis) + lamina_thread(axis))
 #define lamina_barrier() __syncthreads()
+
+#define lamina_bits_of_float(value) __float_as_int(value)
+#define lamina_float_of_bits(bits) __int_as_float(bits)
+
+// Half precision, held as its bits. These give what lamina/detail/half.hpp does, for NaN too.
+LAMINA_FUNCTION float lamina_from_float16(lamina_u16 bits) {
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value != value ? lamina_float_of_bits(0x7FFFFFFF) : value;
+}
+LAMINA_FUNCTION lamina_u16 lamina_to_float16(float value) {
+    lamina_u16 bits;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return value != value ? (lamina_u16)0x7FFF : bits;
+}
+LAMINA_FUNCTION float lamina_from_bfloat16(lamina_u16 bits) { return lamina_float_of_bits((lamina_i32)((lamina_u32)bits << 16)); }
+LAMINA_FUNCTION lamina_u16 lamina_to_bfloat16(float value) {
+    const lamina_u32 bits = (lamina_u32)lamina_bits_of_float(value);
+    return (lamina_u16)((bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFU : (bits + 0x7FFFU + (bits >> 16 & 1U)) >> 16);
+}

@@ -31,3 +31,22 @@ typedef long lamina_index;
 
 #define make_float2(x, y) ((float2)((x), (y)))
 #define make_double2(x, y) ((double2)((x), (y)))
+
+#define lamina_bits_of_float(value) as_int(value)
+#define lamina_float_of_bits(bits) as_float(bits)
+
+// Half precision, held as its bits. These give what lamina/detail/half.hpp does, for NaN too, and need no extension.
+LAMINA_FUNCTION float lamina_from_float16(lamina_u16 bits) {
+    const float value = vload_half(0, (const __private half*)&bits);
+    return (bits & 0x7FFF) > 0x7C00 ? lamina_float_of_bits(0x7FFFFFFF) : value;
+}
+LAMINA_FUNCTION lamina_u16 lamina_to_float16(float value) {
+    lamina_u16 bits;
+    vstore_half_rte(value, 0, (__private half*)&bits);
+    return value != value ? (lamina_u16)0x7FFF : bits;
+}
+LAMINA_FUNCTION float lamina_from_bfloat16(lamina_u16 bits) { return lamina_float_of_bits((lamina_i32)((lamina_u32)bits << 16)); }
+LAMINA_FUNCTION lamina_u16 lamina_to_bfloat16(float value) {
+    const lamina_u32 bits = (lamina_u32)lamina_bits_of_float(value);
+    return (lamina_u16)((bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFU : (bits + 0x7FFFU + (bits >> 16 & 1U)) >> 16);
+}

@@ -60,7 +60,8 @@ public:
                       define("IDENTITY", literal_text(identity_of(*pass_.reduction, lane))) +
                       define("ACCUMULATORS", processor_ == Processor::cpu ? max_accumulators : block_threads);
         } else {
-            add_line(element_, "FOR_EACH_PART(0) MEMBER(0).parts[part] = (Part0)results[part];");
+            add_line(element_, "FOR_EACH_PART(0) MEMBER(0).parts[part] = (Part0)",
+                     traits_of(program_.result_type).kernel_store, "(results[part]);");
         }
         return functions_ + macros + define("BEGIN_ROW", row_) + define("COMPUTE_ELEMENT", element_) +
                define("CONSTANT_MEMBERS", scalars_.empty() ? "lamina_index unused;" : scalars_);
@@ -84,9 +85,9 @@ private:
         return name;
     }
 
-    static std::string load(const Instruction& instruction, bool varies) {
-        return message(varies ? "MEMBER(" : "ELEMENT(", instruction.input + 1, varies ? ")" : ", 0)", ".parts[",
-                       instruction.part, "]");
+    std::string load(const Instruction& instruction, bool varies) const {
+        return message(traits_of(program_.inputs[instruction.input]).kernel_load, varies ? "(MEMBER(" : "(ELEMENT(",
+                       instruction.input + 1, varies ? ")" : ", 0)", ".parts[", instruction.part, "])");
     }
 
     // Each takes a word of the constants, whatever its size.

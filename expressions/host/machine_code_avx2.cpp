@@ -265,6 +265,7 @@ bool may_generate() {
 bool is_candidate(const Pass& pass, const BlockProgram& blocks) {
     const auto& instructions = pass.program.instructions;
     const Lane lane = traits_of(pass.program.result_type).lane;
+    if (is_half(pass.program.result_type) || std::ranges::any_of(pass.program.inputs, is_half)) return false;
     return !pass.reduction && pass.tiling.x.length > 1 && is_floating(lane) &&
            instructions.size() <= most_instructions && blocks.strips <= value_registers &&
            std::all_of(instructions.begin(), instructions.end(),

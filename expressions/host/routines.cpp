@@ -13,6 +13,7 @@
 #define HWY_TARGET_INCLUDE "expressions/host/routines.cpp"
 #include <hwy/foreach_target.h>
 
+#include "expressions/host/float16-inl.hpp"
 #include "expressions/host/functions-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -172,7 +173,9 @@ Routines make_routines() {
     Routines table;
     enter_lanes<std::int32_t, std::int64_t, std::uint64_t, float, double>(table);
     enter_types<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::uint32_t, std::int64_t,
-                std::uint64_t, float, double>(table);
+                std::uint64_t, float, double, float16, bfloat16>(table);
+    enter_type<complex32, float16>(table);
+    enter_float16_instructions(table);
     enter_type<bool, std::uint8_t>(table);
     enter_type<std::complex<float>, float>(table);
     enter_type<std::complex<double>, double>(table);

@@ -7,6 +7,11 @@
 namespace lamina::detail::expressions {
 namespace {
 
+template <class Function>
+Parts each_part(const Parts& z, const Function& function) {
+    return z.imaginary ? Parts{function(z.real), function(*z.imaginary)} : Parts{function(z.real)};
+}
+
 Value magnitude(Value x) {
     return is_floating(x.lane()) ? compute(Primitive::magnitude, {x}) : select(x < x.literal(0), -x, x);
 }
@@ -153,6 +158,34 @@ Value saturated(const NumberTraits& target, Value x) {
     return select(above <= x, integer.literal(highest), integer);
 }
 
+// As detail::rounded_to_odd: a float that rounds to 16 bits as the double itself would.
+Value double_rounded_to_odd(Value x) {
+    const Value nearest = in_lane(Lane::f32, x);
+    const Value back = magnitude(in_lane(Lane::f64, nearest));
+    const Value is_farther_out = magnitude(x) < back;
+    const Value is_inexact = is_farther_out | (back < magnitude(x));
+    const Value bits = compute(Primitive::bits_of_float, {nearest});
+    return compute(Primitive::float_of_bits, {(bits - is_farther_out) | is_inexact});
+}
+
+// The same for an integer. It keeps from 10 to 24 bits, of which the last says whether any below it was set.
+Value integer_rounded_to_odd(Value integer) {
+    const Value size = magnitude(in_lane(Lane::f32, integer));
+    Value dropped = integer.literal(0);
+    for (int bits = 14; bits <= (integer.lane() == Lane::i32 ? 14 : 42); bits += 14) {
+        dropped =
+            select(size < size.literal(std::ldexp(1.0, bits + 10)), dropped, integer.literal((Index{1} << bits) - 1));
+    }
+    // Adding the mask carries into the last bit that is kept, unless all the bits under the mask are 0.
+    return in_lane(Lane::f32, (integer | ((integer & dropped) + dropped)) & (dropped ^ integer.literal(-1)));
+}
+
+Value ready_for_half(NumberType part, Value x) {
+    if (x.lane() == Lane::f64) return double_rounded_to_odd(x);
+    // An integer that a float does not hold is infinite as a float16.
+    return is_floating(x.lane()) || part == NumberType::f16 ? in_lane(Lane::f32, x) : integer_rounded_to_odd(x);
+}
+
 }  // namespace
 
 Parts formula_of(Operation operation, std::span<const Parts> arguments) {
@@ -199,8 +232,7 @@ Value whole_power(Value base, Value exponent) {
 }
 
 Parts in_lane(Lane lane, const Parts& number) {
-    if (!number.imaginary) return {in_lane(lane, number.real)};
-    return {in_lane(lane, number.real), in_lane(lane, *number.imaginary)};
+    return each_part(number, [&](Value x) { return in_lane(lane, x); });
 }
 
 Parts cast_to(NumberType type, const Parts& number) {
@@ -209,8 +241,17 @@ Parts cast_to(NumberType type, const Parts& number) {
     if (target.domain == NumberKind::integer) {
         return {is_floating(number.real.lane()) ? saturated(target, number.real) : wrapped(target, number.real)};
     }
-    const Parts converted = in_lane(target.lane, number);
+    const auto convert = [&](Value x) {
+        return is_half(type) ? ready_for_half(target.part, x) : in_lane(target.lane, x);
+    };
+    const Parts converted = each_part(number, convert);
     return target.domain == NumberKind::complex ? Parts{converted.real, converted.imaginary_or_zero()} : converted;
+}
+
+Parts as_stored(NumberType type, const Parts& number) {
+    if (!is_half(type)) return number;
+    const Primitive rounding = type == NumberType::bf16 ? Primitive::round_to_bfloat16 : Primitive::round_to_float16;
+    return each_part(number, [&](Value x) { return compute(rounding, {x}); });
 }
 
 }  // namespace lamina::detail::expressions

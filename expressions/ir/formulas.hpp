@@ -23,7 +23,9 @@ Parts formula_of(Operation operation, std::span<const Parts> arguments);
 Value whole_power(Value base, Value exponent);
 
 Parts in_lane(Lane lane, const Parts& number);
-// What cast() does. A complex number is only ever cast to a complex type.
+// The number as a store of that type takes it. A complex number is only ever cast to a complex type.
 Parts cast_to(NumberType type, const Parts& number);
+// What a load would give after that store, which rounds if the type has half precision.
+Parts as_stored(NumberType type, const Parts& number);
 
 }  // namespace lamina::detail::expressions

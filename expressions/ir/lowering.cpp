@@ -47,6 +47,11 @@ private:
     }
 
     Parts cast(const SharedNode& node, NumberType type) {
+        if (const auto* number = std::get_if<Node::Floating>(&node->what); number && is_half(type)) {
+            // As the nearest float, it would be rounded twice.
+            const Node::Floating odd{{rounded_to_odd(number->value.real()), rounded_to_odd(number->value.imag())}};
+            return cast_to(type, write(*node, odd, Lane::f32));
+        }
         const Lane lane = traits_of(type).lane;
         return cast_to(type, visit(node, is_floating(lane) ? lane : options_.open_precision));
     }
@@ -80,7 +85,9 @@ private:
         return parts;
     }
 
-    Parts write(const Node& node, const Node::Cast& to, Lane /*precision*/) { return cast(node.arguments[0], to.type); }
+    Parts write(const Node& node, const Node::Cast& to, Lane /*precision*/) {
+        return as_stored(to.type, cast(node.arguments[0], to.type));
+    }
 
     Parts write(const Node& node, Operation operation, Lane precision) {
         const auto arity = std::count_if(node.arguments.begin(), node.arguments.end(),

@@ -43,9 +43,12 @@ struct NumberTraits {
     Lane lane;  // the first that holds every value of a part
     bool is_signed;
     const char* kernel_name;  // of a part
+    // A kernel's functions from a part to its lane and back. Empty where C's own conversion does it.
+    const char* kernel_load = "";
+    const char* kernel_store = "";
 };
 
-inline constexpr std::array<NumberTraits, 13> number_traits{{
+inline constexpr std::array<NumberTraits, 16> number_traits{{
     {NumberKind::boolean, NumberType::u8, 1, 1, Lane::i32, false, "lamina_u8"},
     {NumberKind::integer, NumberType::i8, 1, 1, Lane::i32, true, "lamina_i8"},
     {NumberKind::integer, NumberType::u8, 1, 1, Lane::i32, false, "lamina_u8"},
@@ -59,10 +62,19 @@ inline constexpr std::array<NumberTraits, 13> number_traits{{
     {NumberKind::real, NumberType::f64, 1, 8, Lane::f64, true, "double"},
     {NumberKind::complex, NumberType::f32, 2, 4, Lane::f32, true, "float"},
     {NumberKind::complex, NumberType::f64, 2, 8, Lane::f64, true, "double"},
+    {NumberKind::real, NumberType::f16, 1, 2, Lane::f32, true, "lamina_u16", "lamina_from_float16",
+     "lamina_to_float16"},
+    {NumberKind::real, NumberType::bf16, 1, 2, Lane::f32, true, "lamina_u16", "lamina_from_bfloat16",
+     "lamina_to_bfloat16"},
+    {NumberKind::complex, NumberType::f16, 2, 2, Lane::f32, true, "lamina_u16", "lamina_from_float16",
+     "lamina_to_float16"},
 }};
 
 constexpr const NumberTraits& traits_of(NumberType type) { return number_traits[static_cast<std::size_t>(type)]; }
 constexpr Index size_of(NumberType type) { return traits_of(type).parts * traits_of(type).part_size; }
+
+// Whether its parts are floats in a program, and 16 bits in memory. Loads and stores convert them.
+constexpr bool is_half(NumberType type) { return type >= NumberType::f16; }
 
 // The type that is stored as the lane is.
 constexpr NumberType type_of(Lane lane) {

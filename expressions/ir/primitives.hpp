@@ -32,6 +32,10 @@
     X(to_u64,            all,      lamina_u64, (T a),                    (lamina_u64)a)               \
     X(to_f32,            all,      float,      (T a),                    (float)a)                    \
     X(to_f64,            all,      double,     (T a),                    (double)a)                   \
+    X(bits_of_float,     single,   lamina_i32, (T a),                    lamina_bits_of_float(a))     \
+    X(float_of_bits,     word,     float,      (T a),                    lamina_float_of_bits(a))     \
+    X(round_to_float16,  single,   T,          (T a),                    lamina_from_float16(lamina_to_float16(a))) \
+    X(round_to_bfloat16, single,   T,          (T a),                    lamina_from_bfloat16(lamina_to_bfloat16(a))) \
     X(magnitude,         floating, T,          (T a),                    fabs(a))                     \
     X(copy_sign,         floating, T,          (T a, T b),               copysign(a, b))              \
     X(round,             floating, T,          (T a),                    rint(a))                     \

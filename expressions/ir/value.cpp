@@ -11,7 +11,8 @@ Lane result_lane(Primitive primitive, Lane working_lane) {
     if (primitive >= Primitive::to_i32 && primitive <= Primitive::to_f64) {
         return static_cast<Lane>(static_cast<int>(primitive) - static_cast<int>(Primitive::to_i32));
     }
-    return working_lane;
+    if (primitive == Primitive::bits_of_float) return Lane::i32;
+    return primitive == Primitive::float_of_bits ? Lane::f32 : working_lane;
 }
 
 struct Factors {

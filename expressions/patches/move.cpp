@@ -65,8 +65,8 @@ void move_row(const HostTile& tile, std::byte* target, const std::byte* source, 
 // Integers are taken as unsigned, whose sums wrap round.
 template <bool adds>
 RowMove row_move_for(const NumberTraits& traits) {
-    if (traits.lane == Lane::f32) return move_row<float, adds>;
-    if (traits.lane == Lane::f64) return move_row<double, adds>;
+    if (traits.part == NumberType::f32) return move_row<float, adds>;
+    if (traits.part == NumberType::f64) return move_row<double, adds>;
     if (traits.part_size == 1) return move_row<std::uint8_t, adds>;
     if (traits.part_size == 2) return move_row<std::uint16_t, adds>;
     return traits.part_size == 4 ? move_row<std::uint32_t, adds> : move_row<std::uint64_t, adds>;

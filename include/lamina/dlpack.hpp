@@ -14,17 +14,19 @@
 
 #include <lamina/array.hpp>
 #include <lamina/detail/foreign.hpp>
+#include <lamina/detail/number.hpp>
 
 namespace lamina {
 namespace detail {
 
 template <class T>
 constexpr DLDataType dlpack_type() {
-    constexpr bool is_complex = std::same_as<T, std::complex<float>> || std::same_as<T, std::complex<double>>;
-    static_assert(is_complex || std::is_arithmetic_v<T>, "DLPack holds numbers only; take a field() of a record");
+    constexpr bool is_complex = is_complex_number<T> && Number<T>;
+    static_assert(Number<T> || std::is_arithmetic_v<T>, "DLPack holds numbers only; take a field() of a record");
     constexpr int bool_code = 6;  // kDLBool, which older headers lack
     constexpr int integer_code = std::same_as<T, bool> ? bool_code : int{std::is_signed_v<T> ? kDLInt : kDLUInt};
-    constexpr int code = is_complex ? int{kDLComplex} : std::floating_point<T> ? int{kDLFloat} : integer_code;
+    constexpr int real_code = int{std::same_as<T, bfloat16> ? kDLBfloat : kDLFloat};
+    constexpr int code = is_complex ? int{kDLComplex} : std::integral<T> ? integer_code : real_code;
     return {static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(8 * sizeof(T)), 1};
 }
 

@@ -16,6 +16,7 @@
 #include <lamina/fft/plan.hpp>
 #include <lamina/fft/stft.hpp>
 #include <lamina/fft/trigonometric.hpp>
+#include <lamina/half.hpp>
 #include <lamina/host_memory.hpp>
 #include <lamina/kernel.hpp>
 #include <lamina/managed.hpp>

@@ -18,7 +18,7 @@ template <class Source, class T>
 TypedView output_for(const Array<T>& out) {
     using Value = std::remove_const_t<T>;
     static_assert(!std::is_const_v<T>, "the output is read-only");
-    static_assert(Number<Value>, "the output holds bool, integers, float, double or std::complex");
+    static_assert(Number<Value>, "the output holds bool, integers, float, double or std::complex, or half precision");
     static_assert(domain_of<Source> != NumberKind::complex || domain_of<Value> == NumberKind::complex,
                   "a complex expression needs a complex output: take real(), abs() or abs2()");
     return {view_of(out), number_type<Value>()};

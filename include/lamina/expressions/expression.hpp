@@ -60,8 +60,8 @@ constexpr NumberKind common_domain(NumberKind least = NumberKind::boolean) {
 template <class T>
 SharedNode node_of(const Array<T>& array) {
     static_assert(Number<std::remove_const_t<T>>,
-                  "an Array in an expression holds bool, integers, float, double or std::complex: "
-                  "take a record's member with field()");
+                  "an Array in an expression holds bool, integers, float, double or std::complex, or "
+                  "half precision: take a record's member with field()");
     return array_node(view_of(array), number_type<std::remove_const_t<T>>());
 }
 
@@ -80,7 +80,7 @@ SharedNode node_of(const T& scalar) {
         return complex_node({static_cast<double>(scalar.real()), static_cast<double>(scalar.imag())});
     } else if constexpr (std::is_integral_v<T>) {
         return integer_node(static_cast<std::uint64_t>(+scalar), number_type<T>());
-    } else if constexpr (std::is_floating_point_v<T>) {
+    } else if constexpr (Scalar<T>) {
         return real_node(static_cast<double>(scalar));
     } else {
         return {};

@@ -35,7 +35,8 @@ auto where(const Condition& condition, const IfTrue& if_true, const IfFalse& if_
 template <class To, class X>
 requires detail::Terms<X>
 auto cast(const X& x) {
-    static_assert(detail::Number<To>, "cast: the type is bool, an integer, float, double or std::complex");
+    static_assert(detail::Number<To>,
+                  "cast: the type is bool, an integer, float, double or std::complex, or half precision");
     static_assert(detail::domain_of<X> != NumberKind::complex || detail::domain_of<To> == NumberKind::complex,
                   "cast: the imaginary part would be lost; take real(), abs() or abs2()");
     return detail::Access::make<Expression<detail::domain_of<To>>>(

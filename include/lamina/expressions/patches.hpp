@@ -58,8 +58,8 @@ public:
     /// the same in every run.
     template <class T>
     void add_back(const Queue& queue, const In<T>& patches, const Array<T>& image) const {
-        static_assert(detail::Number<T> && !std::is_same_v<T, bool>,
-                      "add_back: the image is a writable Array of numbers");
+        static_assert(detail::Number<T> && !std::is_same_v<T, bool> && !detail::Half<T>,
+                      "add_back: the image is a writable Array of numbers, and not of half precision");
         add_back_views(queue, detail::view_of(patches), detail::view_of(image), detail::number_type<T>());
     }
 

@@ -1,5 +1,5 @@
 lamina_conformance_tests(expressions
-    SOURCES expression_functions.cpp expression_types.cpp expression_views.cpp reductions.cpp patches.cpp)
+    SOURCES expression_functions.cpp expression_types.cpp expression_views.cpp half_precision.cpp reductions.cpp patches.cpp)
 
 if(LAMINA_WITH_OPENCL)
     lamina_test(gpu-like.single-precision COMMAND lamina-conformance --device opencl "[single-precision]"

@@ -62,3 +62,16 @@ TEST_CASE("strides that are not whole elements cannot go out") {
     const Array<std::complex<float>> field(queue.device().pool().allocate(64), {3}, {12});
     CHECK_REFUSES(to_dlpack(queue, field), Unsupported, "(12)", "8 bytes");
 }
+
+TEST_CASE("half precision goes out and comes back under DLPack's own codes") {
+    const Queue queue(test::each_device());
+    const auto check = [&]<class T>(T value, int code) {
+        DLManagedTensor* managed = to_dlpack(queue, to_device(queue, std::vector{value}));
+        CHECK((managed->dl_tensor.dtype.code == code && managed->dl_tensor.dtype.bits == 8 * sizeof(T)));
+        CHECK_REFUSES(from_dlpack<short>(queue.device(), managed), InvalidArgument, "the tensor has type");
+        CHECK((to_vector(queue, from_dlpack<T>(queue.device(), managed))[0] == value));
+    };
+    check(float16(1.5), kDLFloat);
+    check(bfloat16(-3), kDLBfloat);
+    check(complex32(1, 2), kDLComplex);
+}

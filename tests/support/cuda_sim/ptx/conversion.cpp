@@ -1,4 +1,5 @@
 // Conversions between number types.
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -34,10 +35,47 @@ Handler rounding_to_integer(const Statement& statement) {
     return nullptr;
 }
 
+// By arithmetic, so as to owe nothing to the library's own conversions.
+float from_half(std::uint16_t bits) {
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    if (exponent == 31 && fraction != 0) return std::numeric_limits<float>::quiet_NaN();
+    const auto steps = static_cast<float>(exponent == 0 ? fraction : 1024 + fraction);
+    const float size = exponent == 31 ? HUGE_VALF : std::ldexp(steps, std::max(exponent, 1) - 25);
+    return bits >> 15 != 0 ? -size : size;
+}
+
+std::uint16_t to_half(float value) {
+    if (std::isnan(value)) return 0x7FFF;
+    const float size = std::min(std::abs(value), 65536.0F);
+    const int power = std::ilogb(std::max(size, 0x1p-14F));
+    const auto steps = static_cast<int>(std::nearbyint(std::ldexp(size, 10 - power)));
+    return static_cast<std::uint16_t>((std::signbit(value) ? 0x8000 : 0) + (power + 14) * 1024 + steps);
+}
+
+// cvt.f32.f16 and cvt.rn.f16.f32, in which f16 is parsed as a modifier.
+void emit_half_conversion(Builder& builder, const Statement& statement) {
+    constexpr Type bits{Type::Kind::unsigned_integer, 2};
+    const Type single = statement.type();
+    const bool narrows = statement.has("rn");
+    if (!statement.has("f16") || !single.is_float() || single.bytes != 4 ||
+        statement.modifiers.size() != (narrows ? 2U : 1U)) {
+        throw Rejected("the simulator lacks this conversion of half precision");
+    }
+    const Handler run = narrows ? lanewise<std::uint16_t, float>([](float a) { return to_half(a); })
+                                : lanewise<float, std::uint16_t>([](std::uint16_t a) { return from_half(a); });
+    builder.assign(statement.terms.at(0), narrows ? bits : single, run,
+                   {builder.source(statement.terms.at(1), narrows ? single : bits)});
+}
+
 }  // namespace
 
 bool emit_conversion(Builder& builder, const Statement& statement) {
     if (statement.name != "cvt") return false;
+    if (statement.types.size() == 1) {
+        emit_half_conversion(builder, statement);
+        return true;
+    }
     const Type to = statement.types.at(0);
     const Type from = statement.types.at(1);
     Operand value = builder.source(statement.terms.at(1), from);

@@ -185,7 +185,9 @@ private:
         constexpr std::array families{emit_access,     emit_arithmetic, emit_bit_operation,
                                       emit_comparison, emit_conversion, emit_warp_operation};
         const auto is_half = [](const std::string& modifier) { return modifier.find("f16") != std::string::npos; };
-        if (std::ranges::any_of(statement.modifiers, is_half)) throw Rejected("the simulator has no half precision");
+        if (statement.name != "cvt" && std::ranges::any_of(statement.modifiers, is_half)) {
+            throw Rejected("the simulator has no half precision arithmetic");
+        }
 
         const int rounding = rounding_of(statement);
         if (rounding != FE_TONEAREST) builder_.emit(set_rounding).immediate = rounding;
