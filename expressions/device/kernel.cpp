@@ -5,6 +5,7 @@
 
 #include "core/elementwise/kernel_builder.hpp"
 #include "core/queue/queue_state.hpp"
+#include "expressions/device/program_text.hpp"
 #include "expressions/device/reduce_on_cpu.cl.hpp"
 #include "expressions/device/reduce_on_gpu.cl.hpp"
 #include "expressions/pass.hpp"
@@ -77,9 +78,9 @@ private:
         const PrimitiveText& text = primitive_texts[static_cast<std::size_t>(primitive)];
         std::string name = message(text.name, "_of_", name_of(lane));
         if (defined_.insert(name).second) {
-            functions_ += message("#define T ", name_of(lane), "\n#define W ", wrapping_name_of(lane),
-                                  "\nLAMINA_FUNCTION ", text.result, " ", name, text.parameters, " { return ",
-                                  text.formula, "; }\n#undef T\n#undef W\n");
+            functions_ += message("#ifndef HAS_", name, "\n#define HAS_", name, "\n#define T ", name_of(lane),
+                                  "\n#define W ", wrapping_name_of(lane), "\nLAMINA_FUNCTION ", text.result, " ", name,
+                                  text.parameters, " { return ", text.formula, "; }\n#undef T\n#undef W\n#endif\n");
         }
         return name;
     }
@@ -135,6 +136,19 @@ private:
 
 }  // namespace
 
+std::string element_macros(const Program& program) {
+    return MacroWriter({program, std::nullopt, {}}, Processor::gpu).run();
+}
+
+std::vector<Index> scalar_words(const Program& program) {
+    std::vector<Index> words;
+    for (const Instruction& instruction : program.instructions) {
+        if (instruction.kind != Kind::scalar) continue;
+        std::visit([&](auto value) { std::memcpy(&words.emplace_back(), &value, sizeof(value)); }, instruction.word);
+    }
+    return words;
+}
+
 Index group_for(const Program& program, bool reduces) {
     Index bytes = reduces ? 1 : size_of(program.result_type);
     for (const NumberType type : program.inputs) bytes = std::max(bytes, size_of(type));
@@ -152,11 +166,7 @@ void run_as_kernel(const Queue& queue, const Pass& pass, std::span<const View> o
         const NumberTraits& traits = traits_of(operand_type(pass, operand));
         forms.push_back(form_of(operands[operand], traits.kernel_name, traits.part_size));
     }
-    std::vector<Index> scalars;
-    for (const Instruction& instruction : pass.program.instructions) {
-        if (instruction.kind != Kind::scalar) continue;
-        std::visit([&](auto value) { std::memcpy(&scalars.emplace_back(), &value, sizeof(value)); }, instruction.word);
-    }
+    const std::vector<Index> scalars = scalar_words(pass.program);
 
     KernelBody body{.name = "expression",
                     .text = map_kernel(),
