@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_library(lamina_bench_support STATIC support/comparison.cpp support/device_comparison.cpp)
+add_library(lamina_bench_support STATIC support/comparison.cpp support/device_comparison.cpp support/jobs.cpp)
 lamina_internal(lamina_bench_support)
 target_link_libraries(lamina_bench_support PUBLIC lamina::lamina benchmark::benchmark)
 

@@ -16,7 +16,8 @@ lamina_component(core
         layout/dims.cpp layout/extent.cpp layout/loops.cpp layout/overlap.cpp layout/reshaping.cpp layout/slicing.cpp
         memory/buffer.cpp memory/external.cpp memory/location_ledger.cpp memory/pool.cpp memory/pool_state.cpp
         memory/range_allocator.cpp memory/views.cpp
-        queue/exit_drain.cpp queue/queue.cpp queue/submission.cpp queue/timeline.cpp queue/usage.cpp
+        queue/exit_drain.cpp queue/index_report.cpp queue/queue.cpp queue/submission.cpp queue/timeline.cpp
+        queue/usage.cpp
         support/host_bytes.cpp support/log.cpp support/threads.cpp support/version.cpp
         transfer/copy_between.cpp transfer/copy_within.cpp transfer/device_runs.cpp transfer/fill.cpp
         transfer/host_runs.cpp transfer/host_transfer.cpp transfer/join.cpp transfer/transfer.cpp

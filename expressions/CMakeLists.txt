@@ -5,11 +5,14 @@ endif()
 
 lamina_embed(device/reduce_on_cpu.cl expression_reduce_on_cpu)
 lamina_embed(device/reduce_on_gpu.cl expression_reduce_on_gpu)
+lamina_embed(device/search.cl expression_search)
+lamina_embed(device/checked_index.cl checked_index)
+lamina_embed(device/running_sums.cl running_sums)
 lamina_embed(patches/patches.cl patch_kernels)
 
 lamina_component(expressions
-    SOURCES evaluation.cpp staging.cpp ir/tree.cpp
-            ir/formulas.cpp ir/lowering.cpp ir/program.cpp ir/value.cpp
+    SOURCES binding.cpp cumulative_sum.cpp evaluation.cpp reductions.cpp scatter.cpp staging.cpp
+            ir/tree.cpp ir/formulas.cpp ir/lowering.cpp ir/program.cpp ir/value.cpp
             host/routines.cpp host/run.cpp host/block_program.cpp host/worker.cpp
             device/kernel.cpp
             patches/index.cpp patches/move.cpp patches/patches.cpp

@@ -11,10 +11,17 @@
 
 namespace lamina::detail::expressions {
 
+// A pass that adds each result to the element of a dense output that the program's position names.
+struct Scatter {
+    int copies = 1;  // of the output, one after another: on the host, one for each thread
+    Index copy_bytes = 0;
+};
+
 struct Pass {
     Program program;
     std::optional<Reduction> reduction;
     Tiling tiling;
+    std::optional<Scatter> scatter = std::nullopt;
 };
 
 inline NumberType operand_type(const Pass& pass, std::size_t operand) {

@@ -15,6 +15,10 @@ Layout without_repeats(Layout layout) {
     return layout;
 }
 
+Layout standing_still(const Layout& layout, const Shape& shape) {
+    return broadcast({{}, {}, layout.offset, layout.element_size}, shape);
+}
+
 View snapshot(const Queue& queue, const View& view, const Pool& pool) {
     const View source{view.buffer, without_repeats(view.layout)};
     const View copy = allocate_like(source, pool);

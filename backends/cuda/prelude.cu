@@ -48,3 +48,12 @@ LAMINA_FUNCTION lamina_u16 lamina_to_bfloat16(float value) {
     const lamina_u32 bits = (lamina_u32)lamina_bits_of_float(value);
     return (lamina_u16)((bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFU : (bits + 0x7FFFU + (bits >> 16 & 1U)) >> 16);
 }
+
+// Atomic operations on global memory. Each gives the value that was there.
+#define lamina_atomic_add_i32(pointer, value) atomicAdd(pointer, (lamina_i32)(value))
+#define lamina_atomic_add_u32(pointer, value) atomicAdd(pointer, (lamina_u32)(value))
+#define lamina_atomic_add_i64(pointer, value) ((lamina_i64)atomicAdd((lamina_u64*)(pointer), (lamina_u64)(lamina_i64)(value)))
+#define lamina_atomic_add_u64(pointer, value) atomicAdd(pointer, (lamina_u64)(value))
+#define lamina_atomic_add_f32(pointer, value) atomicAdd(pointer, (float)(value))
+#define lamina_atomic_add_f64(pointer, value) atomicAdd(pointer, (double)(value))
+#define lamina_atomic_exchange_i32(pointer, value) atomicExch(pointer, (lamina_i32)(value))

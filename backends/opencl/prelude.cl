@@ -50,3 +50,32 @@ LAMINA_FUNCTION lamina_u16 lamina_to_bfloat16(float value) {
     const lamina_u32 bits = (lamina_u32)lamina_bits_of_float(value);
     return (lamina_u16)((bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFU : (bits + 0x7FFFU + (bits >> 16 & 1U)) >> 16);
 }
+
+// Atomic operations on global memory. Each gives the value that was there. OpenCL adds only integers, so a real sum is
+// tried again until no other thread has come between.
+#define lamina_atomic_add_i32(pointer, value) atomic_add(pointer, (lamina_i32)(value))
+#define lamina_atomic_add_u32(pointer, value) atomic_add(pointer, (lamina_u32)(value))
+#define lamina_atomic_exchange_i32(pointer, value) atomic_xchg(pointer, (lamina_i32)(value))
+#define LAMINA_DEFINE_REAL_ATOMIC_ADD(name, Real, Bits, compare_exchange)                             \
+    LAMINA_FUNCTION Real name(volatile __global Real* pointer, Real value) {                          \
+        for (Bits expected = 0;;) {                                                                   \
+            const Bits sum = as_##Bits(as_##Real(expected) + value);                                  \
+            const Bits found = compare_exchange((volatile __global Bits*)pointer, expected, sum);     \
+            if (found == expected) return as_##Real(found);                                           \
+            expected = found;                                                                         \
+        }                                                                                             \
+    }
+LAMINA_DEFINE_REAL_ATOMIC_ADD(lamina_atomic_add_f32, float, uint, atomic_cmpxchg)
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define lamina_atomic_add_i64(pointer, value) atom_add(pointer, (lamina_i64)(value))
+#define lamina_atomic_add_u64(pointer, value) atom_add(pointer, (lamina_u64)(value))
+#ifdef LAMINA_HAS_DOUBLE
+LAMINA_DEFINE_REAL_ATOMIC_ADD(lamina_atomic_add_f64, double, ulong, atom_cmpxchg)
+#endif
+#else
+// So that the compiler's log names the cause.
+#define lamina_atomic_add_i64(pointer, value) this_device_lacks_cl_khr_int64_base_atomics
+#define lamina_atomic_add_u64(pointer, value) this_device_lacks_cl_khr_int64_base_atomics
+#define lamina_atomic_add_f64(pointer, value) this_device_lacks_cl_khr_int64_base_atomics
+#endif

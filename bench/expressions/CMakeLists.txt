@@ -1,5 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-lamina_benchmarks(expressions SOURCES sums.cpp updates.cpp loops.cpp LIBRARIES OpenMP::OpenMP_CXX)
+lamina_benchmarks(expressions SOURCES indexing.cpp sums.cpp updates.cpp loops.cpp LIBRARIES OpenMP::OpenMP_CXX)
 
 lamina_embed(updates.cl update_kernels)
 

@@ -52,6 +52,7 @@ void walk_on_host(const Queue& queue, Tiling tiling, std::span<const View> opera
     std::vector<backend::Region> regions(operands.size());
     Submission submission(queue);
     for (std::size_t index = 0; index < operands.size(); ++index) {
+        if (!operands[index].buffer) continue;
         const Operand operand = index == 0 ? submission.writes(operands[0]) : submission.reads(operands[index]);
         regions[index] = operand.region;
         tiling.shifts[index] += static_cast<Index>(operand.origin);

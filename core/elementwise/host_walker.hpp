@@ -12,6 +12,11 @@
 
 namespace lamina::detail {
 
+// `address + bytes`, also for the null address of an operand that has no memory.
+inline std::byte* displaced(std::byte* address, Index bytes) {
+    return reinterpret_cast<std::byte*>(reinterpret_cast<std::uintptr_t>(address) + bytes);
+}
+
 // One tile of a pass, in memory.
 struct HostTile {
     const Tiling& tiling;
@@ -22,7 +27,7 @@ struct HostTile {
     std::array<Index, Dims::capacity + 2> places = {};  // which tile it is along x, y and each outer axis
 
     // Where row `y` of the tile starts in an operand. Rows are tiling.y.strides apart.
-    std::byte* row(std::size_t operand, Index y = 0) const { return addresses[operand] + offset(operand, y); }
+    std::byte* row(std::size_t operand, Index y = 0) const { return displaced(addresses[operand], offset(operand, y)); }
     Index offset(std::size_t operand, Index y) const;
     // The index of the first element of row `y` along x (axis 0), y (axis 1) or an outer axis.
     Index coordinate(std::size_t axis, Index y) const {
@@ -38,7 +43,8 @@ void for_each_tile(const Tiling& tiling, std::span<std::byte* const> addresses, 
                    FunctionRef<void(const HostTile&)> work);
 
 // The same in the order of a queue. It writes the first of the operands, and reads the others. Either the device runs
-// host code and reaches them all, or they are all in memory that only transfers reach.
+// host code and reaches them all, or they are all in memory that only transfers reach. An input with no buffer is only
+// counted through, from a null address.
 void walk_on_host(const Queue& queue, Tiling tiling, std::span<const View> operands, int workers,
                   std::function<void(const HostTile&)> work);
 

@@ -20,7 +20,8 @@ constexpr std::size_t most_argument_words = 1024 / sizeof(Index);
 // Groups pay if the output's rows are dense and start on a group, and no input is strided along them.
 bool suits_groups(const Tiling& tiling, std::span<const ElementForm> forms, Index group) {
     for (std::size_t operand = 0; operand < forms.size(); ++operand) {
-        if (tiling.known_step(operand, forms[operand].bytes()).value_or(-1) < 0) return false;
+        if (forms[operand].is_loaded && tiling.known_step(operand, forms[operand].bytes()).value_or(-1) < 0)
+            return false;
     }
     Index bits = (forms[0].address + tiling.shifts[0]) | tiling.y.strides[0];
     for (const Axis& axis : tiling.outer) bits |= axis.strides[0];
@@ -41,6 +42,10 @@ std::string definitions_for(const Tiling& tiling, std::span<const ElementForm> f
             text.append(", ").append(std::to_string(number));
         }
         text.append(", ").append(step ? std::to_string(*step) : "ANY_STEP").append(")");
+    }
+    text.append("\n#define EACH_LOADED_OPERAND(DO)");
+    for (std::size_t operand = 0; operand < forms.size(); ++operand) {
+        if (forms[operand].is_loaded) text.append(" DO(").append(std::to_string(operand)).append(")");
     }
     text.append("\n#define OPERANDS ").append(std::to_string(forms.size()));
     text.append("\n#define OUTER_AXES ").append(std::to_string(tiling.outer.size()));
@@ -140,7 +145,7 @@ void TiledKernel::launch(const Queue& queue, std::span<const View> operands) con
     std::vector<Index> words = words_;
     for (std::size_t index = 0; index < operands.size(); ++index) {
         const std::size_t offset_word = words.size() - (operands.size() - index) * words_for_an_operand_;
-        words[offset_word] += static_cast<Index>(offset_in_allocation(operands[index]));
+        if (operands[index].buffer) words[offset_word] += static_cast<Index>(offset_in_allocation(operands[index]));
     }
     const auto bytes = std::as_bytes(std::span(words));
     View stored;
@@ -154,6 +159,10 @@ void TiledKernel::launch(const Queue& queue, std::span<const View> operands) con
     submission.uses(kernel_->usage(), Touch::shared);
     if (words_are_in_memory_) arguments[0] = submission.reads(stored).region;
     for (std::size_t index = 0; index < operands.size(); ++index) {
+        if (!operands[index].buffer) {
+            arguments[index + 1] = arguments[1];  // any pointer will do
+            continue;
+        }
         arguments[index + 1] =
             (index == 0 ? submission.writes(operands[0]) : submission.reads(operands[index])).allocation();
     }

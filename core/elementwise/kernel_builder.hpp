@@ -24,6 +24,7 @@ struct ElementForm {
     Index parts = 1;
     Index address = 0;              // of element (0, ..., 0); only its low bits matter
     bool is_aligned_whole = false;  // every element lies on a multiple of its size, and so can move in one access
+    bool is_loaded = true;          // false: LOAD_GROUPS leaves it out, and it has no MEMBER
 
     Index bytes() const { return parts * part_bytes; }
 };
@@ -62,6 +63,7 @@ public:
                 std::span<const std::byte> constants = {});
 
     // Writes the first operand and reads the others. Of a view's layout it uses only where element (0, ..., 0) is.
+    // An input with no buffer is only counted through, from an offset of 0.
     void launch(const Queue& queue, std::span<const View> operands) const;
 
 private:

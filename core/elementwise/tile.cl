@@ -130,6 +130,9 @@ EACH_OPERAND(DECLARE_OPERAND)
 #define AT(n, offset) (*(LAMINA_GLOBAL Element##n*)(memory##n + (offset)))
 #define ELEMENT(n, column) AT(n, OFFSET(n, column))
 #define COORDINATE(axis) (tile.start[axis] + ((axis) == 1 ? y : 0))
+// For an operand that the pass stands still in: its first byte. For one with no memory: the member's offset.
+#define ORIGIN(n) (memory##n + tile.corners[n])
+#define MEMBER_OFFSET(n) OFFSET(n, COLUMN)
 
 // Rows in groups of neighbours. Within FOR_EACH_GROUP, LOAD_GROUPS comes first and STORE_GROUP last, and between them
 // FOR_EACH_MEMBER visits each element as MEMBER(n). A group that is whole, dense and aligned moves in one access.
@@ -148,13 +151,13 @@ EACH_OPERAND(DECLARE_OPERAND)
 #define WHOLE_GROUP(n) (*(LAMINA_GLOBAL Group##n*)&ELEMENT(n, x))
 #define IS_ONE_ACCESS(n) \
     (members == GROUP && X_STRIDE(n) == sizeof(Element##n) && (size_t)&ELEMENT(n, x) % sizeof(Group##n) == 0)
-#define LOAD_GROUP(n, Type, count, alignment, step)                                       \
+#define LOAD_GROUP(n)                                                                     \
     Group##n group##n;                                                                    \
     if (n > 0 && IS_ONE_ACCESS(n)) group##n = WHOLE_GROUP(n);                             \
     else if (n > 0) FOR_EACH_MEMBER group##n.members[member] = ELEMENT(n, COLUMN);
 #define LOAD_GROUPS \
     const int members = tile.columns - x < (int)table.group ? tile.columns - x : (int)table.group; \
-    EACH_OPERAND(LOAD_GROUP)
+    EACH_LOADED_OPERAND(LOAD_GROUP)
 #define STORE_GROUP \
     if (IS_ONE_ACCESS(0)) WHOLE_GROUP(0) = group0; else FOR_EACH_MEMBER ELEMENT(0, COLUMN) = MEMBER(0);
 #endif

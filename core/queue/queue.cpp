@@ -109,6 +109,7 @@ void Queue::finish() const {
     queue.finish();
     queue.device().programs.save_launched();
     if (const auto error = queue.timeline()->take_error()) std::rethrow_exception(error);
+    queue.index_report().check(*this);
 }
 
 void Queue::call(std::function<void()> function) const {

@@ -5,6 +5,7 @@
 
 #include <lamina/queue.hpp>
 
+#include "core/queue/index_report.hpp"
 #include "core/queue/timeline.hpp"
 
 namespace lamina::detail {
@@ -27,6 +28,7 @@ public:
     // For handing out the native handle. Work is enqueued through a Submission.
     backend::Queue& driver() const { return *driver_; }
     const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
+    IndexReport& index_report() { return index_report_; }
 
     // Blocks.
     void finish();
@@ -36,6 +38,7 @@ private:
     std::unique_ptr<backend::Queue> driver_;
     std::shared_ptr<Timeline> timeline_;
     QueueOwner owner_;
+    IndexReport index_report_;
 };
 
 struct EventState {

@@ -64,6 +64,7 @@ void download_view(const Queue& queue, const View& source, std::span<std::byte> 
     require_on_device(operation, "the source", source, state_of(queue, operation).device().handle());
     copy_checked(queue, source, host_view_like(operation, target, source));
     state_of(queue, operation).device().programs.save_launched();
+    state_of(queue, operation).index_report().check(queue);
 }
 
 }  // namespace lamina::detail

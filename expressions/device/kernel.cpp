@@ -5,9 +5,11 @@
 
 #include "core/elementwise/kernel_builder.hpp"
 #include "core/queue/queue_state.hpp"
+#include "expressions/device/checked_index.cl.hpp"
 #include "expressions/device/program_text.hpp"
 #include "expressions/device/reduce_on_cpu.cl.hpp"
 #include "expressions/device/reduce_on_gpu.cl.hpp"
+#include "expressions/device/search.cl.hpp"
 #include "expressions/pass.hpp"
 
 namespace lamina::detail::expressions {
@@ -57,9 +59,16 @@ public:
         const Lane lane = traits_of(program_.result_type).lane;
         std::string macros = define("Result", name_of(lane));
         if (pass_.reduction) {
-            macros += define("COMBINE", function(combiner_of(*pass_.reduction), lane)) +
-                      define("IDENTITY", literal_text(identity_of(*pass_.reduction, lane))) +
+            const Reduction reduction = *pass_.reduction;
+            macros += is_search(reduction) ? define("BEYOND", reduction == Reduction::argmin ? "<" : ">")
+                                           : define("COMBINE", function(combiner_of(reduction), lane));
+            macros += define("IDENTITY", literal_text(identity_of(reduction, lane))) +
                       define("ACCUMULATORS", processor_ == Processor::cpu ? max_accumulators : block_threads);
+        } else if (pass_.scatter) {
+            constexpr std::array<std::string_view, lane_count> suffixes{"i32", "i64", "u64", "f32", "f64"};
+            add_line(element_, "if (position >= 0) FOR_EACH_PART(0) lamina_atomic_add_",
+                     suffixes[static_cast<std::size_t>(lane)],
+                     "((LAMINA_GLOBAL Part0*)ORIGIN(0) + position * PARTS0 + part, results[part]);");
         } else {
             add_line(element_, "FOR_EACH_PART(0) MEMBER(0).parts[part] = (Part0)",
                      traits_of(program_.result_type).kernel_store, "(results[part]);");
@@ -87,8 +96,25 @@ private:
     }
 
     std::string load(const Instruction& instruction, bool varies) const {
+        if (program_.roles[instruction.input] == Role::positions) {
+            return message(varies ? "MEMBER_OFFSET(" : "OFFSET(", instruction.input + 1, varies ? ")" : ", 0)");
+        }
         return message(traits_of(program_.inputs[instruction.input]).kernel_load, varies ? "(MEMBER(" : "(ELEMENT(",
                        instruction.input + 1, varies ? ")" : ", 0)", ".parts[", instruction.part, "])");
+    }
+
+    std::string check(const Instruction& instruction) {
+        if (defined_.insert("checked_index").second) functions_ += embedded::checked_index;
+        const auto& arguments = instruction.arguments;
+        return message("checked_index((lamina_index)v", arguments[0], ", v", arguments[1], ", v", arguments[2], ", ",
+                       program_.working_lane(instruction) == Lane::u64, ", ORIGIN(", instruction.input + 1, "))");
+    }
+
+    std::string gather(const Instruction& instruction) const {
+        const NumberTraits& traits = traits_of(program_.inputs[instruction.input]);
+        return message(traits.kernel_load, "(((LAMINA_GLOBAL const ", traits.kernel_name, "*)(ORIGIN(",
+                       instruction.input + 1, ") + v", instruction.arguments[0], " * v", instruction.arguments[1],
+                       "))[", instruction.part, "])");
     }
 
     // Each takes a word of the constants, whatever its size.
@@ -117,12 +143,16 @@ private:
             const std::string text = instruction.kind == Kind::load      ? load(instruction, varies[value])
                                      : instruction.kind == Kind::scalar  ? scalar(instruction.lane, value)
                                      : instruction.kind == Kind::literal ? literal_text(instruction.word)
+                                     : instruction.kind == Kind::check   ? check(instruction)
+                                     : instruction.kind == Kind::gather  ? gather(instruction)
                                                                          : call(instruction);
             add_line(varies[value] ? element_ : row_, "const ", name_of(instruction.lane), " v", value, " = ", text,
                      ";");
         }
-        add_line(element_, "const Result results[2] = {v", program_.results.front(), ", v", program_.results.back(),
-                 "};");
+        add_line(element_, "const Result results[2] = {v", program_.results.front(), ", v",
+                 program_.results[traits_of(program_.result_type).parts - 1], "};");
+        if (program_.has_position())
+            add_line(element_, "const lamina_index position = v", program_.results.back(), ";");
     }
 
     const Pass& pass_;
@@ -152,7 +182,11 @@ std::vector<Index> scalar_words(const Program& program) {
 
 Index group_for(const Program& program, bool reduces) {
     Index bytes = reduces ? 1 : size_of(program.result_type);
-    for (const NumberType type : program.inputs) bytes = std::max(bytes, size_of(type));
+    for (std::size_t input = 0; input < program.inputs.size(); ++input) {
+        // Other inputs count as four bytes, so that a program with no array to load gets no very long group.
+        const NumberType type = program.roles[input] == Role::elements ? program.inputs[input] : NumberType::i32;
+        bytes = std::max(bytes, size_of(type));
+    }
     // The kernel holds the program once for each member. A long one waits for arithmetic, and not for memory.
     constexpr Index most_instructions = 512;
     const Index group = widest_access_bytes / bytes;
@@ -165,8 +199,14 @@ void run_as_kernel(const Queue& queue, const Pass& pass, std::span<const View> o
     std::vector<ElementForm> forms;
     for (std::size_t operand = 0; operand < operands.size(); ++operand) {
         const NumberTraits& traits = traits_of(operand_type(pass, operand));
-        forms.push_back(form_of(operands[operand], traits.kernel_name, traits.part_size));
+        if (operand == 0 || pass.program.roles[operand - 1] == Role::elements) {
+            forms.push_back(form_of(operands[operand], traits.kernel_name, traits.part_size));
+        } else {
+            forms.push_back({.part_type = "lamina_u8", .is_loaded = false});
+        }
     }
+    const bool searches = pass.reduction && is_search(*pass.reduction);
+    if (searches) forms[0] = form_of(operands[0], "lamina_index", sizeof(Index));
     const std::vector<Index> scalars = scalar_words(pass.program);
 
     KernelBody body{.name = "expression",
@@ -178,7 +218,11 @@ void run_as_kernel(const Queue& queue, const Pass& pass, std::span<const View> o
         body.name = "reduction";
         body.text =
             processor == Processor::cpu ? embedded::expression_reduce_on_cpu : embedded::expression_reduce_on_gpu;
+        if (searches) body.text = embedded::expression_search;
         append_bytes(body.fingerprint, *pass.reduction);
+    } else if (pass.scatter) {
+        body.name = "scatter_add";
+        body.group = 1;
     }
     TiledKernel(device, body, pass.tiling, forms, std::as_bytes(std::span(scalars))).launch(queue, operands);
 }

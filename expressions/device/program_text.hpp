@@ -9,8 +9,9 @@
 namespace lamina::detail::expressions {
 
 // Defines the functions that the program calls, and the macros Result, CONSTANT_MEMBERS, BEGIN_ROW and COMPUTE_ELEMENT
-// that map.cl describes. Every operand is reached through MEMBER. A source may hold the text of several programs, if it
-// undefines those four macros in between.
+// that map.cl describes. Elements are reached through MEMBER, positions through MEMBER_OFFSET, and tables and the
+// report through ORIGIN; tile.cl has all three. A source may hold the text of several programs, if it undefines those
+// four macros in between.
 std::string element_macros(const Program& program);
 
 // The bytes of CONSTANT_MEMBERS: a word for each of the program's scalars.

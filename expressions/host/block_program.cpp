@@ -42,8 +42,8 @@ public:
         for (const int result : program_.results) blocks_.results.push_back(spread_along_row(result));
 
         const BlockCall& last = blocks_.each_block.back();
-        blocks_.last_call_may_write =
-            !reduces && last.arithmetic != nullptr && lies_as_a_strip(program_.result_type, tiling_.x.strides[0]);
+        blocks_.last_call_may_write = !reduces && !program_.has_position() && last.load == nullptr &&
+                                      lies_as_a_strip(program_.result_type, tiling_.x.strides[0]);
         return std::move(blocks_);
     }
 
@@ -87,6 +87,15 @@ private:
         if (instruction.kind == Kind::primitive) {
             steps.push_back({.wiring = {value, instruction.arguments},
                              .arithmetic = arithmetic(instruction.primitive, program_.working_lane(instruction))});
+        } else if (instruction.kind == Kind::check || instruction.kind == Kind::gather) {
+            const NumberType type = program_.inputs[instruction.input];
+            steps.push_back(
+                {.wiring = {value, instruction.arguments},
+                 .indexing = instruction.kind == Kind::check
+                                 ? routines().checks[static_cast<std::size_t>(program_.working_lane(instruction))]
+                                 : routines().gathers[static_cast<std::size_t>(type)],
+                 .operand = static_cast<std::size_t>(instruction.input) + 1,
+                 .part_offset = instruction.part * traits_of(type).part_size});
         } else if (instruction.kind != Kind::load) {
             blocks_.constants.push_back({value, instruction.word});
         } else if (!loads(value - 1, instruction.input, 0)) {

@@ -14,8 +14,9 @@ inline constexpr Index block_length = 256;
 
 struct BlockCall {
     Wiring wiring;
-    Arithmetic arithmetic = nullptr;  // or else it is a load:
+    Arithmetic arithmetic = nullptr;  // or else one of these two, on an operand:
     Load load = nullptr;
+    Indexing indexing = nullptr;
     std::size_t operand = 0;
     Index part_offset = 0;
     bool may_borrow = false;  // the operand's memory can serve as the strip

@@ -49,6 +49,16 @@ struct VectorFunctions {
         static HWY_INLINE Vector of(Vector a, Vector) { return hn::Log(Tag(), a); }
     };
 
+    struct Log10 {
+        static constexpr Primitive primitive = Primitive::log10;
+        // The logarithm of a power of ten must be exactly whole.
+        static HWY_INLINE Mask covers(Vector a, Vector b) {
+            const Vector result = of(a, b);
+            return hn::And(Log::covers(a, b), hn::Gt(hn::Abs(hn::Sub(result, hn::Round(result))), all(1e-4)));
+        }
+        static HWY_INLINE Vector of(Vector a, Vector) { return hn::Log10(Tag(), a); }
+    };
+
     static constexpr double largest_angle = 39000;
 
     struct Sin {
@@ -135,7 +145,7 @@ struct VectorFunctions {
         ((table.arithmetic[static_cast<std::size_t>(Function::primitive)][lane] = run<Function>), ...);
     }
 
-    static void enter_all(Routines& table) { enter<Exp, Log, Sin, Cos, Hypot, Atan2, Pow>(table); }
+    static void enter_all(Routines& table) { enter<Exp, Log, Log10, Sin, Cos, Hypot, Atan2, Pow>(table); }
 };
 
 }  // namespace lamina::detail::expressions::HWY_NAMESPACE

@@ -15,6 +15,7 @@
 
 #include "expressions/host/float16-inl.hpp"
 #include "expressions/host/functions-inl.hpp"
+#include "expressions/host/indexing-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lamina::detail::expressions::HWY_NAMESPACE {
@@ -162,6 +163,7 @@ void enter_type(Routines& table) {
     using T = std::variant_alternative_t<static_cast<std::size_t>(traits_of(type).lane), Word>;
     table.loads[static_cast<std::size_t>(type)] = Transfers<Stored, T, traits_of(type).parts>::load;
     table.stores[static_cast<std::size_t>(type)] = Transfers<Stored, T, traits_of(type).parts>::store;
+    table.gathers[static_cast<std::size_t>(type)] = gather<Stored, T>;
 }
 
 template <class... Number>
@@ -179,6 +181,7 @@ Routines make_routines() {
     enter_type<bool, std::uint8_t>(table);
     enter_type<std::complex<float>, float>(table);
     enter_type<std::complex<double>, double>(table);
+    enter_indexing(table);
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128 && HWY_HAVE_FLOAT64
     VectorFunctions<float>::enter_all(table);
     VectorFunctions<double>::enter_all(table);

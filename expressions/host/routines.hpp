@@ -32,6 +32,19 @@ using Arithmetic = void (*)(const Strip* strips, const Wiring& wiring, Index cou
 using Load = void (*)(const std::byte* source, Index stride, const Strip* parts, Index count);
 using Store = void (*)(std::byte* target, Index stride, const Strip* parts, Index count);
 
+// A check or a gather. `memory` is the report or the table, and `count` leaves out the padding, which is filled too.
+using Indexing = void (*)(std::byte* memory, const Strip* strips, const Wiring& wiring, Index count);
+
+// Adds each of `count` elements to the one of a dense array at its position, unless that is negative.
+using AddAt = void (*)(std::byte* target, const Strip* parts, const Index* positions, Index count);
+
+// `winners` and `candidates` are each a strip of values and one of their positions.
+struct Searcher {
+    using Contest = void (*)(const Strip* winners, Index first, const Strip* candidates, Index count);
+    Contest each = nullptr;   // of each candidate with a winner of its own, from the `first` on
+    Contest along = nullptr;  // of all with one winner
+};
+
 struct Reducer {
     // Combines each of `count` values into its accumulator.
     void (*accumulate)(std::byte* accumulators, const std::byte* values, Index count) = nullptr;
@@ -43,7 +56,11 @@ struct Routines {
     std::array<std::array<Arithmetic, lane_count>, primitive_count> arithmetic = {};
     std::array<Load, number_traits.size()> loads = {};
     std::array<Store, number_traits.size()> stores = {};
-    std::array<std::array<Reducer, lane_count>, 3> reducers = {};  // by Reduction
+    std::array<std::array<Reducer, lane_count>, 3> reducers = {};    // by Reduction
+    std::array<std::array<Searcher, lane_count>, 2> searchers = {};  // argmin, then argmax
+    std::array<Indexing, lane_count> checks = {};
+    std::array<Indexing, number_traits.size()> gathers = {};  // of one part
+    std::array<AddAt, number_traits.size()> scatters = {};
 };
 
 // For the best instruction set that the processor has.

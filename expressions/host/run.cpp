@@ -10,7 +10,8 @@ constexpr Index work_for_a_thread = 400'000;
 struct HostPass {
     explicit HostPass(const Pass& pass) : blocks(block_program_of(pass)), code(machine_code_for(pass, blocks)) {
         const Index calls = code ? std::ssize(pass.tiling.shifts) : std::ssize(blocks.each_block) + 1;
-        const int count = workers_for(pass.tiling, divide_up(work_for_a_thread, calls));
+        const int count =
+            pass.scatter ? pass.scatter->copies : workers_for(pass.tiling, divide_up(work_for_a_thread, calls));
         workers.reserve(count);
         for (int worker = 0; worker < count; ++worker) workers.emplace_back(pass, blocks, code ? code->loop : nullptr);
     }

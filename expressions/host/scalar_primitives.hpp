@@ -16,7 +16,7 @@ using lamina_i32 = std::int32_t;
 using lamina_i64 = std::int64_t;
 using lamina_u64 = std::uint64_t;
 using std::atan2, std::copysign, std::cos, std::cosh, std::exp, std::fabs, std::hypot, std::log, std::pow, std::rint;
-using std::sin, std::sinh, std::sqrt;
+using std::floor, std::fmod, std::log10, std::sin, std::sinh, std::sqrt;
 
 // What the devices' preludes define.
 inline lamina_i32 lamina_bits_of_float(float value) { return std::bit_cast<lamina_i32>(value); }

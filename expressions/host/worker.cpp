@@ -2,6 +2,7 @@
 #include "expressions/host/worker.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace lamina::detail::expressions {
 namespace {
@@ -19,6 +20,7 @@ void repeat(const Word& word, std::byte* target, Index count) {
 Worker::Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop)
     : result_type_(pass.program.result_type),
       reduction_(pass.reduction),
+      scatter_(pass.scatter),
       blocks_(blocks),
       loop_(loop),
       store_(routines().stores[static_cast<std::size_t>(pass.program.result_type)]) {
@@ -46,12 +48,14 @@ Worker::Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop)
 void Worker::run(const HostTile& tile) {
     for (std::size_t operand = 0; operand < cursors_.size(); ++operand) cursors_[operand].row = tile.row(operand);
     if (loop_ != nullptr) return loop_(cursors_.data(), memory_, tile.columns, tile.rows);
-    reduction_ ? reduce(tile, *reduction_) : assign(tile);
+    if (scatter_) return scatter(tile);
+    if (!reduction_) return assign(tile);
+    is_search(*reduction_) ? search(tile, *reduction_) : reduce(tile, *reduction_);
 }
 
 std::byte* Worker::address(std::size_t operand, Index x, Index y) const {
     const Cursor& cursor = cursors_[operand];
-    return cursor.row + (x * cursor.x_stride + y * cursor.y_stride);
+    return displaced(cursor.row, x * cursor.x_stride + y * cursor.y_stride);
 }
 
 void Worker::evaluate(std::span<const BlockCall> steps, Index x, Index y, Index count) {
@@ -61,7 +65,11 @@ void Worker::evaluate(std::span<const BlockCall> steps, Index x, Index y, Index 
             step.arithmetic(strips_.data(), step.wiring, padded);
             continue;
         }
-        std::byte* source = address(step.operand, x, y) + step.part_offset;
+        std::byte* source = displaced(address(step.operand, x, y), step.part_offset);
+        if (step.indexing != nullptr) {
+            step.indexing(source, strips_.data(), step.wiring, count);
+            continue;
+        }
         Strip& strip = strips_[step.wiring.result];
         if (step.may_borrow && padded == count) {
             strip.data = source;
@@ -90,6 +98,50 @@ void Worker::assign(const HostTile& tile) {
     }
 }
 
+// Computes each block of the tile, `band` rows at a time, and calls `take` with its first column and its length.
+template <class Take>
+void Worker::for_each_block(const HostTile& tile, Index band, const Take& take) {
+    for (Index top = 0; top < tile.rows; top += band) {
+        for (Index x = 0; x < tile.columns; x += block_length) {
+            const Index count = std::min(block_length, tile.columns - x);
+            for (Index y = top; y < std::min(top + band, tile.rows); ++y) {
+                if (x == 0 || band > 1) evaluate(blocks_.each_row, 0, y, 1);
+                evaluate(blocks_.each_block, x, y, count);
+                take(x, count);
+            }
+        }
+    }
+}
+
+void Worker::scatter(const HostTile& tile) {
+    const AddAt add_at = routines().scatters[static_cast<std::size_t>(result_type_)];
+    std::byte* target = cursors_[0].row + tile.worker * scatter_->copy_bytes;
+    const std::vector<int>& results = blocks_.results;
+    for_each_block(tile, 1, [&](Index /*x*/, Index count) {
+        const std::array parts{strips_[results[0]], strips_[results[1]]};
+        add_at(target, parts.data(), reinterpret_cast<const Index*>(strips_[results.back()].data), count);
+    });
+}
+
+void Worker::search(const HostTile& tile, Reduction reduction) {
+    const NumberTraits& traits = traits_of(result_type_);
+    const Searcher& searcher =
+        routines().searchers[reduction == Reduction::argmax ? 1 : 0][static_cast<std::size_t>(traits.lane)];
+    const bool reduces_x = tile.tiling.reduces_x;
+    const Index results = reduces_x ? 1 : tile.columns;
+    const std::array winners{Strip{memory_ + blocks_.bytes}, Strip{memory_ + blocks_.bytes + accumulator_bytes}};
+    repeat(identity_of(reduction, traits.lane), winners[0].data, results);
+    repeat(std::numeric_limits<Index>::max(), winners[1].data, results);
+    for_each_block(tile, reduces_x ? 1 : rows_read_together, [&](Index x, Index count) {
+        const std::array candidates{strips_[blocks_.results[0]], strips_[blocks_.results[1]]};
+        (reduces_x ? searcher.along : searcher.each)(winners.data(), x, candidates.data(), count);
+    });
+    const Index stride = cursors_[0].x_stride;
+    store_(cursors_[0].row, stride, &winners[0], results);
+    routines().stores[static_cast<std::size_t>(NumberType::i64)](cursors_[0].row + offsetof(Candidate, position),
+                                                                 stride, &winners[1], results);
+}
+
 void Worker::reduce(const HostTile& tile, Reduction reduction) {
     const Tiling& tiling = tile.tiling;
     const NumberTraits& traits = traits_of(result_type_);
@@ -99,20 +151,12 @@ void Worker::reduce(const HostTile& tile, Reduction reduction) {
     const auto accumulators = std::span(both).first(traits.parts);
 
     for (const Strip& part : accumulators) repeat(identity_of(reduction, traits.lane), part.data, tiling.x_lanes);
-    const Index band = tiling.reduces_x ? 1 : rows_read_together;
-    for (Index top = 0; top < tile.rows; top += band) {
-        for (Index x = 0; x < tile.columns; x += block_length) {
-            const Index count = std::min(block_length, tile.columns - x);
-            for (Index y = top; y < std::min(top + band, tile.rows); ++y) {
-                if (x == 0 || band > 1) evaluate(blocks_.each_row, 0, y, 1);
-                evaluate(blocks_.each_block, x, y, count);
-                for (int part = 0; part < traits.parts; ++part) {
-                    reducer.accumulate(accumulators[part].data + (x & (tiling.x_lanes - 1)) * traits.part_size,
-                                       strips_[blocks_.results[part]].data, count);
-                }
-            }
+    for_each_block(tile, tiling.reduces_x ? 1 : rows_read_together, [&](Index x, Index count) {
+        for (int part = 0; part < traits.parts; ++part) {
+            reducer.accumulate(accumulators[part].data + (x & (tiling.x_lanes - 1)) * traits.part_size,
+                               strips_[blocks_.results[part]].data, count);
         }
-    }
+    });
     if (tiling.reduces_x) {
         for (const Strip& part : accumulators) reducer.fold(part.data, tiling.x_lanes);
     }

@@ -24,12 +24,17 @@ private:
 
     void assign(const HostTile& tile);
     void reduce(const HostTile& tile, Reduction reduction);
+    void search(const HostTile& tile, Reduction reduction);
+    void scatter(const HostTile& tile);
+    template <class Take>
+    void for_each_block(const HostTile& tile, Index band, const Take& take);
     void evaluate(std::span<const BlockCall> steps, Index x, Index y, Index count);
     std::byte* address(std::size_t operand, Index x, Index y) const;
     std::byte* home(int value) const { return memory_ + blocks_.homes[value].offset; }
 
     NumberType result_type_;
     std::optional<Reduction> reduction_;
+    std::optional<Scatter> scatter_;
     const BlockProgram& blocks_;
     TileLoop loop_;
     Store store_;

@@ -2,6 +2,7 @@
 #include "expressions/ir/formulas.hpp"
 
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace lamina::detail::expressions {
@@ -22,6 +23,61 @@ Value exponential(Value x) { return compute(Primitive::exp, {x}); }
 Value logarithm(Value x) { return compute(Primitive::log, {x}); }
 // A product that is zero if `x` is, even where `factor` is infinite.
 Value scaled(Value x, Value factor) { return select(is_zero(x), x, x * factor); }
+
+Value larger_of(Value x, Value y) { return compute(Primitive::maximum, {x, y}); }
+Value floor_of(Value x) { return is_floating(x.lane()) ? compute(Primitive::floor, {x}) : x; }
+Value rounded(Value x) { return is_floating(x.lane()) ? compute(Primitive::round, {x}) : x; }
+
+// The range of a floating-point lane.
+struct Format {
+    double smallest;  // normal number
+    double largest;
+    double lift;              // an even power of two that makes every subnormal number normal
+    double largest_exponent;  // whose exponential is safely finite
+};
+
+Format format_of(Value x) {
+    using Single = std::numeric_limits<float>;
+    using Double = std::numeric_limits<double>;
+    return x.lane() == Lane::f32 ? Format{Single::min(), Single::max(), 0x1p26, 88}
+                                 : Format{Double::min(), Double::max(), 0x1p56, 706};
+}
+
+// Whether a complex number is so large that sums of its parts overflow, or so small that they lose bits. Multiplied by
+// `factor`, a power of two, it is neither.
+struct Scaling {
+    Value is_huge;
+    Value is_tiny;
+
+    explicit Scaling(const Parts& z) {
+        const Format format = format_of(z.real);
+        const Value size = z.imaginary ? larger_of(magnitude(z.real), magnitude(*z.imaginary)) : magnitude(z.real);
+        is_huge = size.literal(format.largest / 4) < size;
+        is_tiny = size < size.literal(4 * format.smallest);
+        one_ = size.literal(1);
+    }
+
+    Value factor() const {
+        return of_factor([](double factor) { return factor; });
+    }
+
+    template <class Function>
+    Value of_factor(const Function& function) const {
+        return select(is_huge, one_.literal(function(0.25)),
+                      select(is_tiny, one_.literal(function(format_of(one_).lift)), one_.literal(function(1.0))));
+    }
+
+private:
+    Value one_;
+};
+
+// e^x as the product of two numbers, so that a sine or a cosine can be multiplied in before it overflows.
+struct Growth {
+    Value first;
+    Value second;
+
+    Value times(Value x) const { return scaled(scaled(x, first), second); }
+};
 
 Value magnitude(const Parts& z) {
     return z.imaginary ? compute(Primitive::hypot, {z.real, *z.imaginary}) : magnitude(z.real);
@@ -64,16 +120,43 @@ Parts times(const Parts& z, const Parts& w) {
 Parts quotient(const Parts& z, const Parts& w) {
     if (!w.imaginary) return z.imaginary ? Parts{z.real / w.real, *z.imaginary / w.real} : Parts{z.real / w.real};
 
-    // Smith's method, which never squares the divisor and so does not overflow.
+    // Smith's method, which never squares the divisor.
+    const Value top_factor = Scaling(z).factor();
+    const Value bottom_factor = Scaling(w).factor();
+    const Parts top = times(z, {top_factor});
+    const Parts bottom = times(w, {bottom_factor});
     const Value is_flat = magnitude(*w.imaginary) <= magnitude(w.real);
-    const Value larger = select(is_flat, w.real, *w.imaginary);
-    const Value smaller = select(is_flat, *w.imaginary, w.real);
+    const Value larger = select(is_flat, bottom.real, *bottom.imaginary);
+    const Value smaller = select(is_flat, *bottom.imaginary, bottom.real);
     const Value ratio = select(is_zero(smaller), smaller, smaller / larger);
     const Value denominator = larger + smaller * ratio;
-    const Value first = select(is_flat, z.real, z.imaginary_or_zero());
-    const Value second = select(is_flat, z.imaginary_or_zero(), z.real);
+    const Value first = select(is_flat, top.real, top.imaginary_or_zero());
+    const Value second = select(is_flat, top.imaginary_or_zero(), top.real);
     const Value cross = (second - first * ratio) / denominator;
-    return {(first + second * ratio) / denominator, select(is_flat, cross, -cross)};
+    return times({(first + second * ratio) / denominator, select(is_flat, cross, -cross)},
+                 {bottom_factor / top_factor});
+}
+
+struct Division {
+    Value quotient;
+    Value remainder;
+};
+
+// NumPy's divmod.
+Division floor_division(Value x, Value y) {
+    const Value zero = x.literal(0);
+    if (!is_floating(x.lane())) {
+        const Value quotient = compute(Primitive::floor_divide, {x, y});
+        return {quotient, select(is_zero(y), zero, x - quotient * y)};
+    }
+    // fmod is exact, and has the sign of x.
+    const Value rest = compute(Primitive::fmod, {x, y});
+    const Value crosses = (!is_zero(rest)) & ((y < zero) ^ (rest < zero));
+    const Value nearly = (x - rest) / y - in_lane(x.lane(), crosses);
+    const Value below = floor_of(nearly);
+    const Value whole = below + in_lane(x.lane(), x.literal(0.5) < nearly - below);
+    return {select(is_zero(y), x / y, select(is_zero(nearly), copy_sign(zero, x / y), whole)),
+            select(is_zero(rest), copy_sign(zero, y), select(crosses, rest + y, rest))};
 }
 
 Value are_equal(const Parts& z, const Parts& w) {
@@ -84,20 +167,29 @@ Value are_equal(const Parts& z, const Parts& w) {
 Parts square_root(const Parts& z) {
     if (!z.imaginary) return {compute(Primitive::sqrt, {z.real})};
     // The larger part comes from a sum of positive terms and the smaller from a quotient, so neither cancels.
-    const Value half = z.real.literal(0.5);
-    const Value is_large = half < magnitude(z.real);  // and then the sum could overflow
-    const Parts shrunk = times(z, {select(is_large, half.literal(0.125), half)});
-    const Value larger = compute(Primitive::sqrt, {magnitude(shrunk.real) + magnitude(shrunk)}) *
-                         select(is_large, half.literal(2), half.literal(1));
-    const Value smaller = select(is_zero(larger), larger, half * magnitude(*z.imaginary) / larger);
+    const Scaling scaling(z);
+    const Parts moderate = times(z, {scaling.factor()});
+    const Value height = magnitude(*z.imaginary);
+    const Value is_endless = is_equal(height, height.literal(HUGE_VAL));
+    const Value root =
+        compute(Primitive::sqrt, {(magnitude(moderate.real) + magnitude(moderate)) * height.literal(0.5)}) *
+        scaling.of_factor([](double factor) { return 1 / std::sqrt(factor); });
+    const Value larger = select(is_endless, height, root);
+    const Value smaller = select(is_endless | is_zero(larger), larger, height / (larger * height.literal(2)));
     const Value is_left = z.real < z.real.literal(0);
     return {select(is_left, smaller, larger), copy_sign(select(is_left, larger, smaller), *z.imaginary)};
 }
 
+Growth growth(Value x) {
+    const Value is_large = x.literal(format_of(x).largest_exponent) < x;
+    const Value first = exponential(select(is_large, x * x.literal(0.5), x));
+    return {first, select(is_large, first, x.literal(1))};
+}
+
+Parts from_polar(const Growth& radius, Value angle) { return {radius.times(cosine(angle)), radius.times(sine(angle))}; }
+
 Parts exponential(const Parts& z) {
-    const Value radius = exponential(z.real);
-    if (!z.imaginary) return {radius};
-    return {radius * cosine(*z.imaginary), scaled(sine(*z.imaginary), radius)};
+    return z.imaginary ? from_polar(growth(z.real), *z.imaginary) : Parts{exponential(z.real)};
 }
 
 // log(1 + x). The quotient undoes the rounding of the sum.
@@ -107,36 +199,72 @@ Value logarithm_of_one_plus(Value x) {
     return select(is_equal(sum, one), x, logarithm(sum) * (x / (sum - one)));
 }
 
+// The magnitude of a complex number as length * e^shift, where the length is a normal number.
+struct SplitMagnitude {
+    Value length;
+    Value shift;
+};
+
+SplitMagnitude split_magnitude(const Parts& z) {
+    const Scaling scaling(z);
+    return {magnitude(times(z, {scaling.factor()})),
+            scaling.of_factor([](double factor) { return std::log(1 / factor); })};
+}
+
 Parts logarithm(const Parts& z) {
     if (!z.imaginary) return {logarithm(z.real)};
     const Value one = z.real.literal(1);
     const Value half = z.real.literal(0.5);
-    // Near the unit circle the magnitude would round away what matters, and far outside it may overflow.
-    const Value excess = (z.real - one) * (z.real + one) + *z.imaginary * *z.imaginary;
-    const Value is_large = one < excess;
-    const Value far = logarithm(magnitude(times(z, {select(is_large, half, one)}))) +
-                      select(is_large, one.literal(std::numbers::ln2), one.literal(0));
-    return {select(magnitude(excess) < half, half * logarithm_of_one_plus(excess), far), phase(z)};
+    // Near the unit circle the magnitude would round away what matters.
+    const Value larger = larger_of(magnitude(z.real), magnitude(*z.imaginary));
+    const Value smaller = compute(Primitive::minimum, {magnitude(z.real), magnitude(*z.imaginary)});
+    const Value excess = (larger - one) * (larger + one) + smaller * smaller;
+    const auto [length, shift] = split_magnitude(z);
+    return {select(magnitude(excess) < half, half * logarithm_of_one_plus(excess), logarithm(length) + shift),
+            phase(z)};
+}
+
+Parts decimal_logarithm(const Parts& z) {
+    if (!z.imaginary) return {compute(Primitive::log10, {z.real})};
+    return times(logarithm(z), {z.real.literal(std::numbers::log10e)});
 }
 
 Parts power(const Parts& z, const Parts& w) {
     if (!z.imaginary && !w.imaginary) return {compute(Primitive::pow, {z.real, w.real})};
-    const Value length = magnitude(z);
+    const auto [length, shift] = split_magnitude(z);
     const Value turn = phase(z);
-    Value radius = compute(Primitive::pow, {length, w.real});
+    const Value log_length = logarithm(length);
+    Value rest = w.real * shift;  // the logarithm of the radius, but for pow(length, w.real)
     Value angle = w.real * turn;
     if (w.imaginary) {
-        radius = radius * exponential(-*w.imaginary * turn);
-        angle = angle + select(is_zero(length), length, *w.imaginary * logarithm(length));
+        rest = rest - *w.imaginary * turn;
+        angle = angle + select(is_zero(length), length, *w.imaginary * (log_length + shift));
     }
-    return chosen(are_equal(w, {w.real.literal(2)}), times(z, z), from_polar(radius, angle));
+    // pow() is the more accurate, unless it or the other factor leaves the range on the way.
+    const Format format = format_of(length);
+    const Value first = compute(Primitive::pow, {length, w.real});
+    const Value second = exponential(rest);
+    const Value radius = first * second;
+    const Value is_in_range = (length.literal(format.smallest) <= compute(Primitive::minimum, {first, second})) &
+                              (radius <= length.literal(format.largest));
+    const Growth far = growth(scaled(w.real, log_length) + rest);
+    const Growth size{select(is_in_range, radius, far.first), select(is_in_range, length.literal(1), far.second)};
+
+    const Value y = z.imaginary_or_zero();
+    const Parts square{scaled(z.real - y, z.real + y), z.real * y * y.literal(2)};
+    return chosen(are_equal(w, {w.real.literal(2)}), square, from_polar(size, angle));
 }
 
 // The sine or the cosine of x + iy, from its value and its slope at x.
 Parts off_the_real_axis(const Parts& z, Value value, Value slope) {
     if (!z.imaginary) return {value};
-    return {scaled(value, compute(Primitive::cosh, {*z.imaginary})),
-            scaled(slope, compute(Primitive::sinh, {*z.imaginary}))};
+    // Far from the axis, cosh(y) is cosh(y / 2) * 2 cosh(y / 2), and sinh(y) the same with a sign.
+    const Value y = *z.imaginary;
+    const Value is_far = y.literal(format_of(y).largest_exponent) < magnitude(y);
+    const Value part = select(is_far, y * y.literal(0.5), y);
+    const Value even = compute(Primitive::cosh, {part});
+    const Value rest = select(is_far, even * y.literal(2), y.literal(1));
+    return {Growth{even, rest}.times(value), Growth{compute(Primitive::sinh, {part}), rest}.times(slope)};
 }
 
 Value wrapped(const NumberTraits& target, Value integer) {
@@ -219,6 +347,13 @@ Parts formula_of(Operation operation, std::span<const Parts> arguments) {
         case Operation::pow:         return power(z, w);
         case Operation::sin:         return off_the_real_axis(z, sine(z.real), cosine(z.real));
         case Operation::cos:         return off_the_real_axis(z, cosine(z.real), -sine(z.real));
+        case Operation::floor:       return {floor_of(z.real)};
+        case Operation::ceil:        return {-floor_of(-z.real)};
+        case Operation::round:       return each_part(z, rounded);
+        case Operation::floor_divide: return {floor_division(z.real, w.real).quotient};
+        case Operation::remainder:   return {floor_division(z.real, w.real).remainder};
+        case Operation::log10:       return decimal_logarithm(z);
+        case Operation::atan2:       return {compute(Primitive::atan2, {z.real, w.real})};
         case Operation::minimum:     return {compute(Primitive::minimum, {z.real, w.real})};
         case Operation::maximum:     break;
     }
@@ -229,6 +364,15 @@ Parts formula_of(Operation operation, std::span<const Parts> arguments) {
 Value whole_power(Value base, Value exponent) {
     const Value result = compute(Primitive::pow, {base, exponent});
     return select(exponent < exponent.literal(0), result, compute(Primitive::round, {result}));
+}
+
+Value whole_square(Lane lane, Value x) {
+    const Value wide = in_lane(lane, x);
+    if (x.lane() == Lane::i32) return wide * wide;
+    if (lane == Lane::u64) return select(wide <= wide.literal(0xFFFF'FFFF), wide * wide, wide.literal(-1));
+    constexpr Index largest_root = 3'037'000'499;
+    const Value fits = (wide.literal(-largest_root) <= wide) & (wide <= wide.literal(largest_root));
+    return select(fits, wide * wide, wide.literal(std::numeric_limits<Index>::max()));
 }
 
 Parts in_lane(Lane lane, const Parts& number) {

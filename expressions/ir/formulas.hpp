@@ -22,6 +22,9 @@ Parts formula_of(Operation operation, std::span<const Parts> arguments);
 // A power of two integers, which is whole unless the exponent is negative, however a device's pow() rounds.
 Value whole_power(Value base, Value exponent);
 
+// The square of an integer in a lane of 64 bits, or the largest number of that lane if it does not fit.
+Value whole_square(Lane lane, Value x);
+
 Parts in_lane(Lane lane, const Parts& number);
 // The number as a store of that type takes it. A complex number is only ever cast to a complex type.
 Parts cast_to(NumberType type, const Parts& number);

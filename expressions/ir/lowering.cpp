@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "core/layout/loops.hpp"
 #include "expressions/ir/formulas.hpp"
 
 namespace lamina::detail::expressions {
@@ -23,11 +25,12 @@ public:
         program_.instructions.reserve(usual_instructions);
     }
 
-    Lowered run(const SharedNode& expression, NumberType result_type) && {
+    Lowered run(const SharedNode& expression, NumberType result_type, const SharedNode& position) && {
         const Parts result = cast(expression, result_type);
         program_.result_type = result_type;
         program_.results = {result.real.position};
         if (result.imaginary) program_.results.push_back(result.imaginary->position);
+        if (position) program_.results.push_back(visit(position, options_.open_precision).real.position);
         return {pruned(std::move(program_)), std::move(views_)};
     }
 
@@ -37,6 +40,7 @@ private:
     // `precision` is used only if the node's own is open.
     Parts visit(const SharedNode& node, Lane precision) {
         if (is_floating(node->lane)) precision = node->lane;
+        if (node->is_wide) precision = std::max(precision, options_.open_precision);
         if (node->domain < NumberKind::real) precision = options_.open_precision;
         const std::pair key(node.get(), precision);
         if (const auto known = written_.find(key); known != written_.end()) return known->second;
@@ -53,26 +57,86 @@ private:
             return cast_to(type, write(*node, odd, Lane::f32));
         }
         const Lane lane = traits_of(type).lane;
-        return cast_to(type, visit(node, is_floating(lane) ? lane : options_.open_precision));
+        return cast_to(type, is_floating(lane) ? visit(as_real(node), lane) : visit(node, options_.open_precision));
+    }
+
+    int add_input(Role role, const TypedView& array) {
+        program_.inputs.push_back(array.type);
+        program_.roles.push_back(role);
+        views_.push_back(array.view);
+        loaded_.emplace_back();
+        return static_cast<int>(views_.size()) - 1;
+    }
+
+    // An element of that type, from one load or gather for each of its parts.
+    Parts read(NumberType type, Instruction instruction) {
+        const NumberTraits& traits = traits_of(type);
+        instruction.lane = traits.lane;
+        Parts parts{append(program_, instruction)};
+        instruction.part = 1;
+        if (traits.domain == NumberKind::complex) parts.imaginary = append(program_, instruction);
+        return traits.domain == NumberKind::boolean ? cast_to(NumberType::boolean, parts) : parts;
+    }
+
+    Parts load(Role role, const TypedView& array) {
+        for (std::size_t input = 0; views_.size() >= options_.separate_inputs && input < views_.size(); ++input) {
+            if (program_.roles[input] == role && program_.inputs[input] == array.type && views_[input] == array.view) {
+                return loaded_[input];
+            }
+        }
+        const int input = add_input(role, array);
+        return loaded_[input] = read(array.type, {.kind = Instruction::Kind::load, .input = input});
+    }
+
+    Value checked(const SharedNode& index, Index extent, Index if_bad) {
+        Value value = visit(index, options_.open_precision).real;
+        if (value.lane() == Lane::i32) value = in_lane(Lane::i64, value);
+        if (!report_) report_ = add_input(Role::report, {{}, NumberType::i64});
+        const Value count = scalar(extent);
+        return append(program_, {.kind = Instruction::Kind::check,
+                                 .lane = Lane::i64,
+                                 .input = *report_,
+                                 .arity = 3,
+                                 .arguments = {value.position, count.position, count.literal(if_bad).position}});
     }
 
     Parts write(const Node& /*node*/, const TypedView& array, Lane /*precision*/) {
-        for (std::size_t input = 0; views_.size() >= options_.separate_inputs && input < views_.size(); ++input) {
-            if (program_.inputs[input] == array.type && views_[input] == array.view) return loaded_[input];
+        return load(Role::elements, array);
+    }
+
+    Parts write(const Node& /*node*/, const Node::Positions& positions, Lane /*precision*/) {
+        return load(Role::positions, {{{}, positions.layout}, NumberType::position});
+    }
+
+    Parts write(const Node& node, const Node::Target& target, Lane /*precision*/) {
+        return {checked(node.arguments[0], target.extent, -1)};
+    }
+
+    Parts write(const Node& node, const Node::Take& take, Lane /*precision*/) {
+        return gather(take.table, checked(node.arguments[0], element_count(take.table.view.layout.shape), 0));
+    }
+
+    // Not inlined, so that its layouts stay out of the frames of the recursion.
+    [[gnu::noinline]] Parts gather(TypedView table, Value position) {
+        if (options_.usable_table) table.view = options_.usable_table(table.view);
+        // Beside a packed array, which leads, the table's axes merge only as C order allows.
+        const Layout& layout = table.view.layout;
+        const std::vector<Axis> axes = simplified(nest_of(std::array{packed_layout(layout.shape, 1), layout})).axes;
+        Index step = axes.empty() ? 0 : axes.back().strides[1];
+        if (axes.size() > 1) {
+            Value offset = position.literal(0);
+            for (const Axis& axis : std::span(axes).first(axes.size() - 1)) {
+                const Value length = scalar(axis.length);
+                const Value rest = compute(Primitive::floor_divide, {position, length});
+                offset = offset + (position - rest * length) * scalar(axis.strides[1]);
+                position = rest;
+            }
+            position = offset + position * scalar(std::exchange(step, 1));
         }
-        const NumberTraits& traits = traits_of(array.type);
-        const auto load = [&](int part) {
-            const auto input = static_cast<int>(views_.size());
-            return append(program_,
-                          {.kind = Instruction::Kind::load, .lane = traits.lane, .input = input, .part = part});
-        };
-        Parts parts{load(0)};
-        if (traits.domain == NumberKind::complex) parts.imaginary = load(1);
-        if (traits.domain == NumberKind::boolean) parts = cast_to(NumberType::boolean, parts);
-        program_.inputs.push_back(array.type);
-        views_.push_back(array.view);
-        loaded_.push_back(parts);
-        return parts;
+        return read(table.type, {.kind = Instruction::Kind::gather,
+                                 .input = add_input(Role::table, table),
+                                 .arity = 2,
+                                 .arguments = {position.position, scalar(step).position}});
     }
 
     Parts write(const Node& node, const Node::Integer& integer, Lane /*precision*/) {
@@ -97,6 +161,7 @@ private:
         for (const SharedNode& argument : nodes) domain = std::max(domain, argument->domain);
         Lane lane = common_lane(node);
         if (std::max(domain, node.domain) >= NumberKind::real && !is_floating(lane)) lane = precision;
+        if (is_floating(lane) && prefers_double(node)) lane = std::max(lane, options_.open_precision);
 
         std::array<Parts, 3> arguments;
         for (std::size_t index = 0; index < nodes.size(); ++index) {
@@ -106,6 +171,8 @@ private:
         if (operation == Operation::pow && domain < NumberKind::real) {
             return {whole_power(arguments[0].real, arguments[1].real)};
         }
+        if (operation == Operation::abs2 && domain == NumberKind::integer)
+            return {whole_square(node.lane, arguments[0].real)};
         const bool chooses = operation == Operation::minimum || operation == Operation::maximum;
         const bool mixes_signs =
             lane == Lane::i64 && (nodes.front()->lane == Lane::u64 || nodes.back()->lane == Lane::u64);
@@ -127,17 +194,19 @@ private:
 
     Value scalar(Word word) { return append_word(program_, Instruction::Kind::scalar, word); }
 
-    LoweringOptions options_;
+    const LoweringOptions& options_;
     Program program_;
     std::vector<View> views_;
     std::vector<Parts> loaded_;
+    std::optional<int> report_;
     std::map<std::pair<const Node*, Lane>, Parts> written_;
 };
 
 }  // namespace
 
-Lowered lower(const SharedNode& expression, NumberType result_type, const LoweringOptions& options) {
-    return Lowering(options).run(expression, result_type);
+Lowered lower(const SharedNode& expression, NumberType result_type, const LoweringOptions& options,
+              const SharedNode& position) {
+    return Lowering(options).run(expression, result_type, position);
 }
 
 }  // namespace lamina::detail::expressions

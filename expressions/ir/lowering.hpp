@@ -1,6 +1,7 @@
 // From the tree of an expression to a program, settling the precision of each step on the way.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "expressions/ir/program.hpp"
@@ -14,13 +15,17 @@ struct LoweringOptions {
     // So many mentions of arrays each get an input of their own; later ones share that of an equal view. A kernel
     // whose source depended on which views are equal would be compiled again when an offset changed.
     std::size_t separate_inputs = 0;
+    // Gives the view to read in place of a table of take(). It is asked now since the program holds a table's strides.
+    std::function<View(const View&)> usable_table = {};
 };
 
 struct Lowered {
     Program program;
-    std::vector<View> inputs;
+    std::vector<View> inputs;  // positions have no buffer, and the report is left empty
 };
 
-Lowered lower(const SharedNode& expression, NumberType result_type, const LoweringOptions& options);
+// `position`, if any, is an i64 that becomes one more result.
+Lowered lower(const SharedNode& expression, NumberType result_type, const LoweringOptions& options,
+              const SharedNode& position = nullptr);
 
 }  // namespace lamina::detail::expressions

@@ -48,7 +48,7 @@ struct NumberTraits {
     const char* kernel_store = "";
 };
 
-inline constexpr std::array<NumberTraits, 16> number_traits{{
+inline constexpr std::array<NumberTraits, 17> number_traits{{
     {NumberKind::boolean, NumberType::u8, 1, 1, Lane::i32, false, "lamina_u8"},
     {NumberKind::integer, NumberType::i8, 1, 1, Lane::i32, true, "lamina_i8"},
     {NumberKind::integer, NumberType::u8, 1, 1, Lane::i32, false, "lamina_u8"},
@@ -68,13 +68,15 @@ inline constexpr std::array<NumberTraits, 16> number_traits{{
      "lamina_to_bfloat16"},
     {NumberKind::complex, NumberType::f16, 2, 2, Lane::f32, true, "lamina_u16", "lamina_from_float16",
      "lamina_to_float16"},
+    {NumberKind::integer, NumberType::position, 1, 1, Lane::i64, false, "lamina_u8"},
 }};
 
 constexpr const NumberTraits& traits_of(NumberType type) { return number_traits[static_cast<std::size_t>(type)]; }
 constexpr Index size_of(NumberType type) { return traits_of(type).parts * traits_of(type).part_size; }
+constexpr ElementType element_type_of(NumberType type) { return {size_of(type), traits_of(type).part_size}; }
 
 // Whether its parts are floats in a program, and 16 bits in memory. Loads and stores convert them.
-constexpr bool is_half(NumberType type) { return type >= NumberType::f16; }
+constexpr bool is_half(NumberType type) { return type >= NumberType::f16 && type <= NumberType::c32; }
 
 // The type that is stored as the lane is.
 constexpr NumberType type_of(Lane lane) {

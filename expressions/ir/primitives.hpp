@@ -13,6 +13,8 @@
     X(multiply,          all,      T,          (T a, T b),               (T)((W)a * (W)b))            \
     X(negate,            all,      T,          (T a),                    (T)(-(W)a))                  \
     X(divide,            floating, T,          (T a, T b),               a / b)                       \
+    X(floor_divide,      integer,  T,          (T a, T b),                                            \
+      b == 0 ? 0 : (b < 1 && b == (T)-1) ? (T)(-(W)a) : a / b - (T)(a % b != 0 && (a < 1) != (b < 1))) \
     X(multiply_add,      floating, T,          (T a, T b, T c),          a * b + c)                   \
     X(multiply_subtract, floating, T,          (T a, T b, T c),          a * b - c)                   \
     X(subtract_product,  floating, T,          (T a, T b, T c),          c - a * b)                   \
@@ -39,10 +41,13 @@
     X(magnitude,         floating, T,          (T a),                    fabs(a))                     \
     X(copy_sign,         floating, T,          (T a, T b),               copysign(a, b))              \
     X(round,             floating, T,          (T a),                    rint(a))                     \
+    X(floor,             floating, T,          (T a),                    floor(a))                    \
+    X(fmod,              floating, T,          (T a, T b),               fmod(a, b))                  \
     X(sqrt,              floating, T,          (T a),                    sqrt(a))                     \
     X(hypot,             floating, T,          (T a, T b),               hypot(a, b))                 \
     X(exp,               floating, T,          (T a),                    exp(a))                      \
     X(log,               floating, T,          (T a),                    log(a))                      \
+    X(log10,             floating, T,          (T a),                    log10(a))                    \
     X(pow,               floating, T,          (T a, T b),               b == 2 ? a * a : pow(a, b))  \
     X(sin,               floating, T,          (T a),                    sin(a))                      \
     X(cos,               floating, T,          (T a),                    cos(a))                      \

@@ -38,7 +38,7 @@ Program pruned(Program program) {
 std::vector<bool> dependents(const Program& program, const std::vector<bool>& marked_inputs) {
     std::vector<bool> marked;
     for (const Instruction& instruction : program.instructions) {
-        bool depends = instruction.kind == Instruction::Kind::load && marked_inputs[instruction.input];
+        bool depends = instruction.touches_input() && marked_inputs[instruction.input];
         for (const int argument : std::span(instruction.arguments).first(instruction.arity)) {
             depends = depends || marked[argument];
         }
@@ -50,8 +50,9 @@ std::vector<bool> dependents(const Program& program, const std::vector<bool>& ma
 std::string fingerprint(const Program& program) {
     std::string key;
     key.reserve(sizeof(Instruction) * (program.instructions.size() + 1));
-    append_bytes(key, program.inputs.size(), program.instructions.size(), program.result_type, program.results.front(),
-                 program.results.back());
+    append_bytes(key, program.inputs.size(), program.instructions.size(), program.result_type, program.results.size());
+    for (const int result : program.results) append_bytes(key, result);
+    for (const Role role : program.roles) append_bytes(key, role);
     for (const NumberType type : program.inputs) append_bytes(key, type);
     for (const Instruction& step : program.instructions) {
         append_bytes(key,
@@ -73,10 +74,11 @@ Word identity_of(Reduction reduction, Lane lane) {
     const auto identity = [&]<class T>(T zero) -> Word {
         using Limits = std::numeric_limits<T>;
         if (reduction == Reduction::sum) return zero;
+        const bool seeks_least = reduction == Reduction::min || reduction == Reduction::argmin;
         if constexpr (Limits::has_infinity) {
-            return reduction == Reduction::min ? Limits::infinity() : -Limits::infinity();
+            return seeks_least ? Limits::infinity() : -Limits::infinity();
         } else {
-            return reduction == Reduction::min ? Limits::max() : Limits::min();
+            return seeks_least ? Limits::max() : Limits::min();
         }
     };
     return std::visit(identity, word_in(lane, 0));

@@ -17,6 +17,10 @@ struct Instruction {
         scalar,     // the user's number, which a kernel takes as an argument
         literal,    // a number that belongs to a formula, and so to the kernel's source
         primitive,  // a function of earlier values
+        // Of (index, extent, if_bad): the index counted from the start. One that is out of range gives `if_bad`, and
+        // is written to `input`, the report.
+        check,
+        gather,  // of (position, step): a part of the element of `input`, a table, that is position * step bytes in
     };
     static constexpr std::size_t max_arguments = 4;
 
@@ -28,17 +32,31 @@ struct Instruction {
     Word word = {};
     std::size_t arity = 0;
     std::array<int, max_arguments> arguments = {};
+
+    bool touches_input() const { return kind == Kind::load || kind == Kind::check || kind == Kind::gather; }
 };
+
+// How a program uses an input. Each is an operand with strides, which a pass simplifies and walks like any other.
+enum class Role : std::uint8_t {
+    elements,   // an array, loaded element by element
+    positions,  // it has no memory: a load gives the element's offset, with strides that count 1 for each byte
+    table,      // an array that is gathered from; the pass stands still at its element (0, ..., 0)
+    report,     // the queue's BadIndex, at which the pass stands still too
+};
+
+constexpr bool is_walked(Role role) { return role == Role::elements || role == Role::positions; }
 
 struct Program {
     std::vector<NumberType> inputs;
+    std::vector<Role> roles;  // of each input
     std::vector<Instruction> instructions;
     NumberType result_type = NumberType::f32;
-    std::vector<int> results;  // one for each part, in the lane of result_type
+    std::vector<int> results;  // one for each part, in the lane of result_type; a search or a scatter adds a position
 
     // The T of a primitive, which is the lane of its first argument.
     Lane working_lane(const Instruction& instruction) const { return instructions[instruction.arguments[0]].lane; }
     bool uses(Lane lane) const;
+    bool has_position() const { return std::ssize(results) > traits_of(result_type).parts; }
 };
 
 // Without the instructions that no result needs.
@@ -54,6 +72,16 @@ template <class... Value>
 void append_bytes(std::string& key, const Value&... values) {
     (key.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
 }
+
+constexpr bool is_search(Reduction reduction) {
+    return reduction == Reduction::argmin || reduction == Reduction::argmax;
+}
+
+// What each pass of a search writes: the best value, in the first bytes of `value`, and where it was.
+struct Candidate {
+    Index value;
+    Index position;
+};
 
 // What a reduction does to two values, and the value that it starts from.
 Primitive combiner_of(Reduction reduction);

@@ -5,13 +5,16 @@
 #include <limits>
 #include <set>
 
+#include "core/layout/extent.hpp"
 #include "core/support/message.hpp"
 
 namespace lamina::detail {
 namespace {
 
+using expressions::broadcast_shapes;
 using expressions::Lane;
 using expressions::traits_of;
+using expressions::type_of;
 
 // Trees are walked and destroyed by recursion, so their depth must fit a thread's stack.
 constexpr int max_depth = 500;
@@ -33,7 +36,10 @@ SharedNode shared(Node node) { return std::make_shared<const Node>(std::move(nod
 
 template <class What>
 Node node_of_type(What what, NumberType type) {
-    return {std::move(what), traits_of(type).domain, traits_of(type).lane, {}, traits_of(type).is_signed};
+    const expressions::NumberTraits& traits = traits_of(type);
+    Node node{std::move(what), traits.domain, traits.lane, {}, traits.is_signed};
+    node.is_wide = traits.domain == NumberKind::integer && traits.part_size >= 4;
+    return node;
 }
 
 Lane widest_lane(const Node& node) {
@@ -49,15 +55,55 @@ bool has_negative_argument(const Node& node) {
                                [](const SharedNode& argument) { return argument && argument->may_be_negative; });
 }
 
-Shape broadcast_shapes(std::string_view operation, const Shape& first, const Shape& second) {
-    Shape result = first.size() >= second.size() ? first : second;
-    for (Index axis = -1; axis >= -static_cast<Index>(std::min(first.size(), second.size())); --axis) {
-        if (first[axis] != second[axis] && first[axis] != 1 && second[axis] != 1) {
-            fail<InvalidArgument>(operation, "the shapes ", first, " and ", second, " do not broadcast together");
+// Whether the operation on real numbers gives what it does on integers, but for rounding.
+bool has_real_form(Operation operation) {
+    using enum Operation;
+    constexpr std::array operations{add, subtract, multiply, negate, where, conj, real, abs, abs2, minimum, maximum};
+    return std::ranges::find(operations, operation) != operations.end();
+}
+
+// For an argument of abs2: whether its square needs all 64 bits.
+bool is_wide_unsigned(const Node& node) {
+    const auto* array = std::get_if<TypedView>(&node.what);
+    const auto* take = std::get_if<Node::Take>(&node.what);
+    const auto* cast = std::get_if<Node::Cast>(&node.what);
+    const NumberType type = array ? array->type : take ? take->table.type : cast ? cast->type : type_of(node.lane);
+    return type == NumberType::u32 || type == NumberType::u64;
+}
+
+// `node` has its operation, its kind of number and its arguments.
+SharedNode finished_operation(Node node) {
+    const Operation operation = std::get<Operation>(node.what);
+    const auto any_argument = [&](const auto& test) {
+        return std::ranges::any_of(node.arguments,
+                                   [&](const SharedNode& argument) { return argument && test(*argument); });
+    };
+    if (node.domain >= NumberKind::real || any_argument([](const Node& x) { return x.domain >= NumberKind::real; })) {
+        for (SharedNode& argument : node.arguments) {
+            if (argument && argument->real_form) argument = SharedNode(argument->real_form);
         }
-        result[axis] = first[axis] == 1 ? second[axis] : first[axis];
     }
-    return result;
+    if (node.domain == NumberKind::boolean) return shared(std::move(node));
+
+    // A maximum is no less than its unsigned side, so it stays unsigned.
+    node.lane = operation == Operation::maximum ? widest_lane(node) : expressions::common_lane(node);
+    const bool subtracts = operation == Operation::subtract || operation == Operation::negate;
+    node.may_be_negative = node.lane != Lane::u64 && (subtracts || has_negative_argument(node));
+    node.is_wide = expressions::prefers_double(node);
+    if (node.domain != NumberKind::integer) return shared(std::move(node));
+
+    const bool squares = operation == Operation::abs2;
+    if (squares) {
+        node.lane = is_wide_unsigned(*node.arguments[0]) ? Lane::u64 : Lane::i64;
+        node.may_be_negative = false;
+    }
+    if ((squares && node.is_wide) ||
+        (has_real_form(operation) && any_argument([](const Node& x) { return x.real_form != nullptr; }))) {
+        Node real_form = node;
+        real_form.domain = NumberKind::real;
+        node.real_form = finished_operation(std::move(real_form));
+    }
+    return shared(std::move(node));
 }
 
 struct ShapeFinder {
@@ -69,6 +115,8 @@ struct ShapeFinder {
         if (const auto* array = std::get_if<TypedView>(&node->what)) {
             if (!array->view.buffer) refuse_empty_handle(operation, "Array");
             shape = broadcast_shapes(operation, shape, array->view.layout.shape);
+        } else if (const auto* positions = std::get_if<Node::Positions>(&node->what)) {
+            shape = broadcast_shapes(operation, shape, positions->layout.shape);
         } else if (node.use_count() == 1 || seen.insert(node.get()).second) {
             for (const SharedNode& argument : node->arguments) {
                 if (argument) visit(argument);
@@ -90,6 +138,7 @@ SharedNode integer_node(std::uint64_t bits, NumberType type) {
     // A std::size_t is signed here if it can be, so that it does not make negative elements huge.
     Node node = node_of_type(Node::Integer{bits}, type == NumberType::u64 && !has_top_bit ? NumberType::i64 : type);
     node.may_be_negative = node.may_be_negative && has_top_bit;
+    node.is_wide = false;
     return shared(std::move(node));
 }
 
@@ -104,19 +153,55 @@ SharedNode cast_node(SharedNode argument, NumberType type) {
 }
 
 SharedNode operation_node(Operation operation, NumberKind result, std::initializer_list<SharedNode> arguments) {
-    Node node = with_arguments({operation, result, Lane::i32}, arguments);
-    if (result != NumberKind::boolean) {
-        // A maximum is no less than its unsigned side, so it stays unsigned.
-        node.lane = operation == Operation::maximum ? widest_lane(node) : expressions::common_lane(node);
-        const bool subtracts = operation == Operation::subtract || operation == Operation::negate;
-        node.may_be_negative = node.lane != Lane::u64 && (subtracts || has_negative_argument(node));
-    }
+    return finished_operation(with_arguments({operation, result, Lane::i32}, arguments));
+}
+
+SharedNode indices_node(const Shape& shape, Index axis) {
+    require_valid_shape("indices", shape, 1);
+    Layout counter = broadcast(packed_layout({}, 1), shape);
+    counter.strides[normalised_axis("indices", axis, shape)] = 1;
+    return expressions::positions_node(counter);
+}
+
+SharedNode take_node(const SharedNode& array, SharedNode index) {
+    const auto& table = std::get<TypedView>(array->what);
+    if (!table.view.buffer) refuse_empty_handle("take", "Array");
+    return shared(with_arguments(node_of_type(Node::Take{table}, table.type), {std::move(index)}));
+}
+
+SharedNode expressions::positions_node(const Layout& layout) {
+    Node node = node_of_type(Node::Positions{layout}, NumberType::i64);
+    node.may_be_negative = false;
+    node.has_array = true;
     return shared(std::move(node));
+}
+
+SharedNode expressions::target_node(SharedNode index, Index extent) {
+    return shared(with_arguments(node_of_type(Node::Target{extent}, NumberType::i64), {std::move(index)}));
+}
+
+bool expressions::prefers_double(const Node& operation) {
+    // Beside a floating-point array, an integer takes that array's precision.
+    const bool is_settled = is_floating(widest_lane(operation));
+    return std::ranges::any_of(operation.arguments, [&](const SharedNode& argument) {
+        return argument && argument->is_wide && (argument->domain >= NumberKind::real || !is_settled);
+    });
 }
 
 Lane expressions::common_lane(const Node& operation) {
     const Lane lane = widest_lane(operation);
     return lane == Lane::u64 && has_negative_argument(operation) ? Lane::i64 : lane;
+}
+
+Shape expressions::broadcast_shapes(std::string_view operation, const Shape& first, const Shape& second) {
+    Shape result = first.size() >= second.size() ? first : second;
+    for (Index axis = -1; axis >= -static_cast<Index>(std::min(first.size(), second.size())); --axis) {
+        if (first[axis] != second[axis] && first[axis] != 1 && second[axis] != 1) {
+            fail<InvalidArgument>(operation, "the shapes ", first, " and ", second, " do not broadcast together");
+        }
+        result[axis] = first[axis] == 1 ? second[axis] : first[axis];
+    }
+    return result;
 }
 
 Shape shape_of(const SharedNode& expression) { return expressions::checked_shape("Expression::shape", expression); }

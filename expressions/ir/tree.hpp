@@ -20,8 +20,20 @@ struct Node {
     struct Cast {
         NumberType type;
     };
+    // The offset of each element of the layout.
+    struct Positions {
+        Layout layout;
+    };
+    // The elements of a table at the argument.
+    struct Take {
+        TypedView table;
+    };
+    // The argument as an index into that many elements: counted from the start, or -1 if it is out of range.
+    struct Target {
+        Index extent;
+    };
 
-    std::variant<TypedView, Integer, Floating, Cast, Operation> what;
+    std::variant<TypedView, Integer, Floating, Cast, Operation, Positions, Take, Target> what;
     NumberKind domain;
     // The lane that its arrays and casts call for. If that is not floating though the domain is, the precision is
     // open, and is taken from the node's user. That is how a double scalar leaves a float array's work in float.
@@ -29,13 +41,30 @@ struct Node {
     std::array<SharedNode, 3> arguments = {};  // null after the last
     bool may_be_negative = false;
     bool has_array = false;
+    // Of an integer: it has 32 bits or more, which a float does not hold. Of a real or complex number: it comes from
+    // such integers, and so is computed in double if the device has it.
+    bool is_wide = false;
     int depth = 1;
+    // Of an integer that holds the square of a wide one, and so may not fit 64 bits: the same in real arithmetic.
+    SharedNode real_form = nullptr;
 };
 
 namespace expressions {
 
+SharedNode positions_node(const Layout& layout);
+SharedNode target_node(SharedNode index, Index extent);
+
+// The node to use where its value is wanted as a real number.
+inline const SharedNode& as_real(const SharedNode& node) { return node->real_form ? node->real_form : node; }
+
+// Whether an operation's real arithmetic is in double if the device has it, whatever the lanes of its arguments.
+bool prefers_double(const Node& operation);
+
 // The lane that holds the values of all the arguments. A u64 beside a negative number is read as an i64.
 Lane common_lane(const Node& operation);
+
+// Throws InvalidArgument if they do not broadcast together.
+Shape broadcast_shapes(std::string_view operation, const Shape& first, const Shape& second);
 
 // The shape that the arrays broadcast to. Throws InvalidArgument if there is none, or a handle is empty.
 Shape checked_shape(std::string_view operation, const SharedNode& expression);

@@ -20,8 +20,10 @@
 #include <lamina/host_memory.hpp>
 #include <lamina/kernel.hpp>
 #include <lamina/managed.hpp>
+#include <lamina/npy.hpp>
 #include <lamina/peers.hpp>
 #include <lamina/pool.hpp>
+#include <lamina/printing.hpp>
 #include <lamina/queue.hpp>
 #include <lamina/scopes.hpp>
 #include <lamina/threads.hpp>

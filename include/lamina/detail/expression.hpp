@@ -45,9 +45,22 @@ enum class Operation : std::uint8_t {
     cos,
     minimum,
     maximum,
+    floor,
+    ceil,
+    round,
+    floor_divide,
+    remainder,
+    log10,
+    atan2,
 };
 
-enum class Reduction : std::uint8_t { sum, min, max };
+enum class Reduction : std::uint8_t { sum, min, max, argmin, argmax, mean };
+
+// The result of a reduction of everything. Only the member for its kind of number is set.
+struct HostValue {
+    std::int64_t integer = 0;
+    std::complex<double> floating = {};
+};
 
 struct TypedView {
     View view;
@@ -67,8 +80,13 @@ SharedNode cast_node(SharedNode argument, NumberType type);
 SharedNode operation_node(Operation operation, NumberKind result, std::initializer_list<SharedNode> arguments);
 
 // Each of these checks its arguments.
+SharedNode indices_node(const Shape& shape, Index axis);
+SharedNode take_node(const SharedNode& array, SharedNode index);
 Shape shape_of(const SharedNode& expression);
 void assign_view(const Queue& queue, const TypedView& out, const SharedNode& expression);
 void reduce_view(const Queue& queue, Reduction reduction, const TypedView& out, const SharedNode& expression);
+HostValue reduce_to_host(const Queue& queue, Reduction reduction, const SharedNode& expression);
+void scatter_add_view(const Queue& queue, const TypedView& out, const SharedNode& index, const SharedNode& values);
+void cumulative_sum_view(const Queue& queue, const TypedView& out, const SharedNode& expression, Index axis);
 
 }  // namespace lamina::detail

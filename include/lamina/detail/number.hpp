@@ -10,7 +10,7 @@
 
 namespace lamina::detail {
 
-// Each signed integer is followed by the unsigned one of its size.
+// Each signed integer is followed by the unsigned one of its size. No array holds `position`: see Role::positions.
 enum class NumberType : std::uint8_t {
     boolean,
     i8,
@@ -27,7 +27,8 @@ enum class NumberType : std::uint8_t {
     c128,
     f16,
     bf16,
-    c32
+    c32,
+    position
 };
 
 template <class T>

@@ -25,11 +25,14 @@ class Expression;
 
 namespace detail {
 
+template <class T>
+inline constexpr bool is_array = false;
+template <class T>
+inline constexpr bool is_array<Array<T>> = true;
+
 // Arrays and expressions. Every operator and function needs one, so that calls on plain scalars are left alone.
 template <class T>
-inline constexpr bool is_lazy = false;
-template <class T>
-inline constexpr bool is_lazy<Array<T>> = true;
+inline constexpr bool is_lazy = is_array<T>;
 template <NumberKind domain>
 inline constexpr bool is_lazy<Expression<domain>> = true;
 
@@ -109,7 +112,8 @@ SharedNode widened_node_of(const T& term) {
 /// used many times. Each use reads what the arrays hold then.
 ///
 /// Shapes broadcast as in NumPy. The precision is that of the widest floating-point array: scalars and integers take
-/// the precision of what they are combined with, or failing that, of the output.
+/// the precision of what they are combined with, or failing that, of the output. Real arithmetic on integers of 32 or
+/// 64 bits alone, as in `k * 0.1`, is in double if the device has it.
 template <NumberKind domain>
 class Expression {
 public:

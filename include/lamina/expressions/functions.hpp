@@ -63,7 +63,8 @@ template <class X>
 requires detail::Terms<X>
 auto abs(const X& x) { return detail::formula<detail::part_domain<X>>(detail::Operation::abs, x); }
 
-/// The square of the magnitude.
+/// The square of the magnitude. That of an integer has 64 bits, and stops at the end of their range; used as a real
+/// number, it has no such limit.
 template <class X>
 requires detail::Terms<X>
 auto abs2(const X& x) { return detail::formula<detail::part_domain<X>>(detail::Operation::abs2, x); }
@@ -131,5 +132,58 @@ auto minimum(const Left& left, const Right& right) { return detail::extreme(deta
 template <class Left, class Right>
 requires detail::Terms<Left, Right>
 auto maximum(const Left& left, const Right& right) { return detail::extreme(detail::Operation::maximum, left, right); }
+
+/// `minimum(maximum(x, low), high)`.
+template <class X, class Low, class High>
+requires detail::Terms<X, Low, High>
+auto clip(const X& x, const Low& low, const High& high) {
+    return detail::extreme(detail::Operation::minimum, detail::extreme(detail::Operation::maximum, x, low), high);
+}
+
+/// The whole number at or below, in the same type.
+template <class X>
+requires detail::Terms<X>
+auto floor(const X& x) {
+    static_assert(detail::domain_of<X> != NumberKind::complex, "floor: take real() or imag() of a complex number");
+    return detail::formula<detail::domain_of<X>>(detail::Operation::floor, x);
+}
+
+/// The whole number at or above, in the same type.
+template <class X>
+requires detail::Terms<X>
+auto ceil(const X& x) {
+    static_assert(detail::domain_of<X> != NumberKind::complex, "ceil: take real() or imag() of a complex number");
+    return detail::formula<detail::domain_of<X>>(detail::Operation::ceil, x);
+}
+
+/// The nearest whole number, and the even one of a tie, in the same type. Of a complex number, that of each part.
+template <class X>
+requires detail::Terms<X>
+auto round(const X& x) { return detail::formula<detail::domain_of<X>>(detail::Operation::round, x); }
+
+/// The floor of the quotient. That of two integers is an exact integer, and 0 if the divisor is.
+template <class Left, class Right>
+requires detail::Terms<Left, Right>
+auto floor_divide(const Left& left, const Right& right) {
+    static_assert(detail::common_domain<Left, Right>() != NumberKind::complex,
+                  "floor_divide: the numbers are not complex; use /");
+    return detail::formula<detail::common_domain<Left, Right>(NumberKind::integer)>(detail::Operation::floor_divide,
+                                                                                    left, right);
+}
+
+/// The principal logarithm to base 10. That of a negative real number is NaN.
+template <class X>
+requires detail::Terms<X>
+auto log10(const X& x) {
+    return detail::formula<detail::common_domain<X>(NumberKind::real)>(detail::Operation::log10, x);
+}
+
+/// The angle of the point (x, y), from -pi to pi.
+template <class Y, class X>
+requires detail::Terms<Y, X>
+auto atan2(const Y& y, const X& x) {
+    static_assert(detail::common_domain<Y, X>() != NumberKind::complex, "atan2: for a complex number use arg()");
+    return detail::formula<NumberKind::real>(detail::Operation::atan2, y, x);
+}
 
 }  // namespace lamina

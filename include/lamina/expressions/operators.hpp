@@ -61,6 +61,15 @@ auto operator/(const Left& left, const Right& right) {
                                                                                  right);
 }
 
+/// The remainder of floor_divide(), which has the sign of the divisor. That of an integer by zero is 0.
+template <class Left, class Right>
+requires detail::Terms<Left, Right>
+auto operator%(const Left& left, const Right& right) {
+    static_assert(detail::common_domain<Left, Right>() != NumberKind::complex, "%: complex numbers have no remainder");
+    return detail::formula<detail::common_domain<Left, Right>(NumberKind::integer)>(detail::Operation::remainder, left,
+                                                                                    right);
+}
+
 /// The negative.
 template <class X>
 requires detail::Terms<X>

@@ -9,6 +9,7 @@
 
 #include <lamina/array.hpp>
 #include <lamina/detail/fft.hpp>
+#include <lamina/expressions/evaluation.hpp>
 #include <lamina/fft/options.hpp>
 #include <lamina/queue.hpp>
 
@@ -39,6 +40,27 @@ namespace lamina::detail::toolbox {
 enum class Filtering { convolution, correlation };
 
 class ConvolutionState;
+
+// Whether every one of the arguments is an Array of T, which may be read-only.
+template <class T, class... Argument>
+inline constexpr bool are_arrays_of = ((std::is_same_v<Argument, Array<T>> ||
+                                        std::is_same_v<Argument, Array<const T>>)&&...);
+
+template <class T>
+inline constexpr bool is_signal = std::is_same_v<T, float> || std::is_same_v<T, double> ||
+                                  std::is_same_v<T, std::complex<float>> || std::is_same_v<T, std::complex<double>>;
+
+// Arguments that a convolution of T refuses. The overloads that take them give one error in place of a list of
+// candidates.
+template <class T, class... Argument>
+concept Misfits = (is_lazy<Argument> && ...) && !(is_signal<T> && are_arrays_of<T, Argument...>);
+
+template <class... Argument>
+void refuse_misfits() {
+    static_assert(sizeof...(Argument) == 0,
+                  "a convolution takes Arrays of one type, which is float, double or std::complex of either, "
+                  "and its output is writable: assign() the others to Arrays of that type first");
+}
 
 // Each of these checks its arguments. A null plan is an empty handle.
 std::shared_ptr<const ConvolutionState> make_convolution(const Queue& queue, SignalType type, const Shape& signal_shape,
@@ -91,6 +113,24 @@ public:
                                          detail::view_of(signal), detail::view_of(out));
     }
 
+    /// \cond
+    template <class Filter>
+    requires detail::toolbox::Misfits<T, Filter> ConvolutionPlan(const Queue&, const Shape&, const Filter&,
+                                                                 const ConvolutionOptions& = {}) {
+        detail::toolbox::refuse_misfits<T, Filter>();
+    }
+    template <class Signal, class Out>
+    requires detail::toolbox::Misfits<T, Signal> || detail::toolbox::Misfits<Out, Array<T>>
+    void convolve(const Queue&, const Signal&, const Array<Out>&) const {
+        detail::toolbox::refuse_misfits<T, Signal, Out>();
+    }
+    template <class Signal, class Out>
+    requires detail::toolbox::Misfits<T, Signal> || detail::toolbox::Misfits<Out, Array<T>>
+    void correlate(const Queue&, const Signal&, const Array<Out>&) const {
+        detail::toolbox::refuse_misfits<T, Signal, Out>();
+    }
+    /// \endcond
+
     /// Whether the handle is not empty.
     explicit operator bool() const { return state_ != nullptr; }
     /// Whether both are copies of one plan.
@@ -102,6 +142,7 @@ private:
 
 /// Point k of the full result is the sum over j of `signal[k - j] * filter[j]`.
 template <class T>
+requires detail::toolbox::is_signal<T>
 void convolve(const Queue& queue, const In<T>& signal, const In<T>& filter, const Array<T>& out,
               const ConvolutionOptions& options = {}) {
     detail::toolbox::filter_once(detail::toolbox::Filtering::convolution, detail::signal_type_of<T>(), queue,
@@ -111,6 +152,7 @@ void convolve(const Queue& queue, const In<T>& signal, const In<T>& filter, cons
 /// The sum over j of `signal[lag + j] * conj(filter[j])`. The full result starts at a lag of 1 - m, and the circular
 /// one at 0.
 template <class T>
+requires detail::toolbox::is_signal<T>
 void correlate(const Queue& queue, const In<T>& signal, const In<T>& filter, const Array<T>& out,
                const ConvolutionOptions& options = {}) {
     detail::toolbox::filter_once(detail::toolbox::Filtering::correlation, detail::signal_type_of<T>(), queue,
@@ -119,8 +161,8 @@ void correlate(const Queue& queue, const In<T>& signal, const In<T>& filter, con
 
 /// The convolution, as a new array.
 template <class T>
-Array<std::remove_const_t<T>> convolve(const Queue& queue, const Array<T>& signal, const In<T>& filter,
-                                       const ConvolutionOptions& options = {}) {
+requires detail::toolbox::is_signal<std::remove_const_t<T>> Array<std::remove_const_t<T>> convolve(
+    const Queue& queue, const Array<T>& signal, const In<T>& filter, const ConvolutionOptions& options = {}) {
     using Value = std::remove_const_t<T>;
     return detail::Access::make<Array<Value>>(
         detail::toolbox::filter_once(detail::toolbox::Filtering::convolution, detail::signal_type_of<Value>(), queue,
@@ -129,12 +171,40 @@ Array<std::remove_const_t<T>> convolve(const Queue& queue, const Array<T>& signa
 
 /// The correlation, as a new array.
 template <class T>
-Array<std::remove_const_t<T>> correlate(const Queue& queue, const Array<T>& signal, const In<T>& filter,
-                                        const ConvolutionOptions& options = {}) {
+requires detail::toolbox::is_signal<std::remove_const_t<T>> Array<std::remove_const_t<T>> correlate(
+    const Queue& queue, const Array<T>& signal, const In<T>& filter, const ConvolutionOptions& options = {}) {
     using Value = std::remove_const_t<T>;
     return detail::Access::make<Array<Value>>(
         detail::toolbox::filter_once(detail::toolbox::Filtering::correlation, detail::signal_type_of<Value>(), queue,
                                      detail::view_of(signal), detail::view_of(filter), std::nullopt, options));
 }
+
+/// \cond
+template <class Signal, class Filter, class T>
+requires detail::toolbox::Misfits<T, Signal, Filter>
+void convolve(const Queue&, const Signal&, const Filter&, const Array<T>&, const ConvolutionOptions& = {}) {
+    detail::toolbox::refuse_misfits<Signal, Filter, T>();
+}
+
+template <class Signal, class Filter, class T = detail::ElementOf<Signal>>
+requires detail::toolbox::Misfits<T, Signal, Filter> Array<T> convolve(const Queue&, const Signal&, const Filter&,
+                                                                       const ConvolutionOptions& = {}) {
+    detail::toolbox::refuse_misfits<Signal, Filter>();
+    return {};
+}
+
+template <class Signal, class Filter, class T>
+requires detail::toolbox::Misfits<T, Signal, Filter>
+void correlate(const Queue&, const Signal&, const Filter&, const Array<T>&, const ConvolutionOptions& = {}) {
+    detail::toolbox::refuse_misfits<Signal, Filter, T>();
+}
+
+template <class Signal, class Filter, class T = detail::ElementOf<Signal>>
+requires detail::toolbox::Misfits<T, Signal, Filter> Array<T> correlate(const Queue&, const Signal&, const Filter&,
+                                                                        const ConvolutionOptions& = {}) {
+    detail::toolbox::refuse_misfits<Signal, Filter>();
+    return {};
+}
+/// \endcond
 
 }  // namespace lamina::fft

@@ -212,7 +212,10 @@ TEST_CASE("a sum with a real number lands on NumPy's side of a branch cut") {
 
 TEST_CASE("calls on plain numbers are left to the standard library") {
     using std::abs, std::exp, std::polar, std::pow;
+    using std::atan2, std::floor, std::max, std::min, std::round;
     STATIC_REQUIRE(std::is_same_v<decltype(abs(-2)), int>);
+    STATIC_REQUIRE(std::is_same_v<decltype(floor(0.5F) + round(0.5F) + atan2(1.0F, 2.0F)), float>);
+    STATIC_REQUIRE(min(1, 2) + max({1, 2}) % 3 == 3);
     STATIC_REQUIRE(std::is_same_v<decltype(pow(2.0, 2) * exp(1.0)), double>);
     STATIC_REQUIRE(std::is_same_v<decltype(conj(polar(1.0F, 2.0F)) * 2.0F), std::complex<float>>);
     STATIC_REQUIRE(std::is_same_v<decltype(polar(Array<float>(), Array<float>())), Expression<NumberKind::complex>>);

@@ -11,7 +11,7 @@ TEST_CASE("a double scalar leaves the work on a float array in single precision"
     SKIP_UNLESS(queue.device().info().has_double, "double precision");
     const auto single = to_device(queue, std::vector{1.0F});
     const auto wide = to_device(queue, std::vector{1.0});
-    const auto whole = to_device(queue, std::vector{1});
+    const auto whole = to_device(queue, std::vector<std::int16_t>{1});
     const double tiny = 0x1p-40;  // lost when it is added to 1 in single precision
     const auto results = each_evaluated<double, NumberKind::real>(
         queue, 1,
@@ -20,6 +20,16 @@ TEST_CASE("a double scalar leaves the work on a float array in single precision"
          cast<double>(single) + tiny, whole + tiny});
     CHECK(results ==
           std::vector<std::vector<double>>{{1}, {1}, {1}, {1}, {1}, {1 + tiny}, {1 + tiny}, {1 + tiny}, {1 + tiny}});
+}
+
+TEST_CASE("a wide integer beside a real scalar is double, and beside a float array single") {
+    const Queue queue(each_device());
+    SKIP_UNLESS(queue.device().info().has_double, "double precision");
+    const auto single = to_device(queue, std::vector{1.0F});
+    const auto whole = to_device(queue, std::vector{1 << 30});
+    CHECK(each_evaluated<double, NumberKind::real>(
+              queue, 1, {single + whole * 1.0, single + whole, cast<float>(whole + 0.5 - whole)}) ==
+          std::vector<std::vector<double>>{{0x1p30 + 1}, {0x1p30}, {0.5}});
 }
 
 TEST_CASE("only a double array needs a device with double precision", "[single-precision]") {

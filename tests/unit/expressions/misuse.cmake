@@ -1,5 +1,6 @@
 # Compiles SOURCE with COMPILER, and checks that it gives the errors that its comments name and no others.
-execute_process(COMMAND "${COMPILER}" -std=c++20 -fsyntax-only "-I${INCLUDE}" "${SOURCE}" ERROR_VARIABLE output)
+execute_process(COMMAND "${COMPILER}" -std=c++20 -fsyntax-only -Werror=deprecated-declarations "-I${INCLUDE}" "${SOURCE}"
+                ERROR_VARIABLE output)
 string(REPLACE ";" "," output "${output}")
 string(REGEX MATCHALL "[0-9]: error: [^\n]*" errors "${output}")
 file(READ "${SOURCE}" text)

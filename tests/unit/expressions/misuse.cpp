@@ -1,5 +1,6 @@
 // Expressions that cannot work. misuse.cmake compiles this, and wants one error for each, with the words after it.
 #include <lamina/expressions.hpp>
+#include <lamina/fft/convolution.hpp>
 
 struct Record {
     float member;
@@ -18,4 +19,15 @@ void misuse(const lamina::Queue& queue, const lamina::Array<float>& x, const lam
     assign(queue, x, lamina::Array<long double>() + 1);  // error: holds bool, integers, float, double or std::complex
     assign(queue, x, x & x);                             // error: take booleans
     assign(queue, x, lamina::cast<float>(z));            // error: the imaginary part would be lost
+    assign(queue, x, take(x, x));                        // error: take: the index is an integer
+    scatter_add(queue, x, x, 1);                         // error: scatter_add: the index is an integer
+    argmax(queue, z);                                    // error: argmax: complex numbers have no order
+    x[1.7];                                              // error: use an integer
+}
+
+void misuse(const lamina::Queue& queue, const lamina::Array<float>& x, const lamina::Array<int>& whole,
+            const lamina::fft::ConvolutionPlan<double>& plan) {
+    lamina::fft::convolve(queue, whole, x, x);    // error: a convolution takes Arrays of one type
+    lamina::fft::correlate(queue, whole, whole);  // error: a convolution takes Arrays of one type
+    plan.convolve(queue, x, x);                   // error: a convolution takes Arrays of one type
 }

@@ -5,6 +5,14 @@
 
 using namespace lamina;
 
+TEST_CASE("const memory is wrapped to be read, and never written") {
+    const Queue queue(Device::open("host"));
+    static constexpr std::array mine{1, 2, 3};
+    const Buffer wrapped = wrap_host(mine.data(), sizeof(mine));
+    CHECK(to_vector(queue, Array<const int>(wrapped, {3})) == std::vector{1, 2, 3});
+    CHECK_REFUSES(fill(queue, Array<int>(wrapped, {3}), 0), InvalidArgument, "const memory");
+}
+
 TEST_CASE("wrapped host memory is copied to any device, and its finaliser runs once, after the last view") {
     const Queue queue(test::each_device());
     std::vector<int> mine = test::counting<int>(6);
