@@ -61,12 +61,19 @@ Operand Submission::touch_view(const View& view, Touch touch) {
 
 Operand Submission::reads(const View& view) { return touch_view(view, Touch::read); }
 
-Operand Submission::writes(const View& view) { return touch_view(view, Touch::exclusive); }
+Operand Submission::writes(const View& view) {
+    // Outputs are checked earlier. This stops an input that the caller has offered as scratch.
+    if (Access::state(view.buffer).block->is_read_only) {
+        fail<InvalidArgument>("Queue", "an array of shape ", view.layout.shape,
+                              " wraps const memory, so it cannot be overwritten");
+    }
+    return touch_view(view, Touch::exclusive);
+}
 
 Operand Submission::writes(const Buffer& scratch) { return writes(View{scratch, {{scratch.size()}, {1}, 0, 1}}); }
 
 Operand Submission::lends(const View& view) {
-    const Operand operand = writes(view);
+    const Operand operand = touch_view(view, Touch::exclusive);
     // The caller's own queue goes on after its last handle here, so pooled memory keeps one until it is freed.
     Block& block = *Access::state(view.buffer).block;
     const auto keeper = queue_.owner() == QueueOwner::both && block.pool() ? queue_.shared_from_this() : nullptr;

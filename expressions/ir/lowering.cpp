@@ -171,7 +171,7 @@ private:
         if (operation == Operation::pow && domain < NumberKind::real) {
             return {whole_power(arguments[0].real, arguments[1].real)};
         }
-        if (operation == Operation::abs2 && domain == NumberKind::integer)
+        if (operation == Operation::abs2 && node.domain == NumberKind::integer)
             return {whole_square(node.lane, arguments[0].real)};
         const bool chooses = operation == Operation::minimum || operation == Operation::maximum;
         const bool mixes_signs =

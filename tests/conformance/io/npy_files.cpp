@@ -103,7 +103,8 @@ TEST_CASE("a file with random damage loads within its size, or is refused by nam
             bytes.replace(place, removed, 1, letters[random() % letters.size()]);
         }
         try {
-            REQUIRE(load_npy<complex32>(queue, disk.holding(bytes)).size() <= std::ssize(bytes));
+            const Index count = load_npy<complex32>(queue, disk.holding(bytes)).size();
+            REQUIRE(count <= std::ssize(bytes));
             ++loaded;
         } catch (const Error& error) {
             check_mentions(error.what(), {"load_npy", "data.npy"});
@@ -135,15 +136,15 @@ TEST_CASE("a save that fails leaves the older file whole, and no other") {
     const rlimit small{4096, usual.rlim_max};
     const auto handler = std::signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &small);
-    std::string refusal;
+    std::string reason;
     try {
         save_npy(queue, disk.file, array);
     } catch (const Error& error) {
-        refusal = error.what();
+        reason = error.what();
     }
     setrlimit(RLIMIT_FSIZE, &usual);
     std::signal(SIGXFSZ, handler);
-    check_mentions(refusal, {"save_npy", "data.npy", "too large"});
+    check_mentions(reason, {"save_npy", "data.npy", "too large"});
     CHECK(disk.contents() == "older");
     CHECK(std::distance(std::filesystem::directory_iterator(disk.folder), {}) == 1);
     CHECK_REFUSES(save_npy(queue, disk.folder / "absent" / "a.npy", array), Error, "a.npy", "No such file");

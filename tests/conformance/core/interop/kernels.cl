@@ -21,3 +21,7 @@ LAMINA_KERNEL reverse_rows(LAMINA_VIEW(rows) LAMINA_DYNAMIC_SHARED_PARAMETER) {
 LAMINA_KERNEL number(LAMINA_GLOBAL float* out, float first) { out[lamina_global_id(0)] = first + lamina_global_id(0); }
 
 LAMINA_KERNEL add_to(LAMINA_VIEW(sums), LAMINA_GLOBAL const float* terms) { LAMINA_AT(float, sums, 0) += terms[0]; }
+
+LAMINA_KERNEL tally(LAMINA_GLOBAL float* total, LAMINA_GLOBAL lamina_u32* count) {
+    lamina_atomic_add_f32(total, (float)lamina_atomic_add_u32(count, 1));
+}

@@ -35,6 +35,16 @@ TEST_CASE("one source runs on strided views, with a scalar and a record", "[oclg
     memory.check_unchanged();
 }
 
+TEST_CASE("a kernel adds atomically, and is given the old value", "[oclgrind]") {
+    const Queue queue(test::each_device());
+    SKIP_UNLESS(queue.device().supports(Ability::kernels), "kernels");
+    const auto total = zeros<float>(queue, {1});
+    const auto count = zeros<std::uint32_t>(queue, {1});
+    user_kernel(queue.device(), "tally").launch(queue, {{20}, {50}}, pointer_to(total), pointer_to(count));
+    CHECK(to_vector(queue, count)[0] == 1000);
+    CHECK(to_vector(queue, total)[0] == 499'500);
+}
+
 TEST_CASE("a kernel gets dynamic shared memory", "[oclgrind]") {
     using Complex = std::complex<float>;
     const Queue queue(test::each_device());
