@@ -88,7 +88,7 @@ Buffer PoolState::allocate_for(const std::shared_ptr<PoolState>& pool, std::size
     auto& arenas = pool->queue_arenas_;
     auto own = std::ranges::find_if(arenas, [&](const auto& entry) { return entry.first == queue; });
     if (own == arenas.end())
-        own = std::ranges::find_if(arenas, [](const auto& entry) { return entry.first->has_ended(); });
+        own = std::ranges::find_if(arenas, [](const auto& entry) { return entry.first->is_closed(); });
     if (own == arenas.end()) own = arenas.emplace(own, queue, RangeAllocator(pool->fit_));
     own->first = queue;
     if (!holds_too_much_idle(pool->stats(), bytes))

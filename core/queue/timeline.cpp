@@ -90,6 +90,7 @@ void Timeline::close(std::shared_ptr<const backend::Event> last) noexcept {
         if (!last) raise_reached(every_ticket);
         fence_ = {every_ticket, std::move(last)};
         queue_ = nullptr;
+        is_closed_ = true;
     }
     poll();
 }

@@ -40,6 +40,8 @@ public:
     // Called as the queue is destroyed. `last` is an event after all of its work, or null if that has ended. Blocks if
     // any object is still kept, since nothing would release it later.
     void close(std::shared_ptr<const backend::Event> last) noexcept;
+    // Whether the queue's last handle has gone. The work on an adopted queue may go on after that.
+    bool is_closed() const { return is_closed_; }
     bool has_ended() const { return has_reached(every_ticket); }
 
     // The first exception of a host function, for Queue::finish.
@@ -64,6 +66,7 @@ private:
 
     std::atomic<Ticket> issued_ = 0;
     std::atomic<Ticket> reached_ = 0;
+    std::atomic<bool> is_closed_ = false;
 
     std::mutex fence_mutex_;
     backend::Queue* queue_;  // null once closed

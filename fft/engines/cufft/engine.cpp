@@ -33,7 +33,7 @@ Effort effort_of(const Problem& problem) {
 }
 
 // A handle's stream and work area are part of its state, so two queues that shared one would have to take turns.
-// Each queue gets its own, and inherits one whose queue has ended if it can.
+// Each queue gets its own, and inherits one whose queue has gone if it can.
 class CufftPlan final : public EnginePlan {
 public:
     CufftPlan(CUcontext context, const Problem& problem) : context_(context), problem_(problem) {
@@ -49,7 +49,7 @@ public:
         std::unique_lock lock(mutex_);
         if (std::ranges::count(handles_, timeline, &QueueHandle::timeline) > 0) return;
         for (QueueHandle& spare : handles_) {
-            if (spare.timeline && !spare.timeline->has_ended()) continue;
+            if (spare.timeline && !spare.timeline->is_closed()) continue;
             spare.timeline = timeline;
             return;
         }

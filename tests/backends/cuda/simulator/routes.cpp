@@ -1,6 +1,11 @@
 // What a transform asks of the driver: how many launches, how many passes, and which streams wait.
+#include <lamina/cuda.hpp>
+
+#include "tests/backends/cuda/raw.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cuda_sim/control.hpp"
+#include "tests/support/fft/random_views.hpp"
+#include "tests/support/fft/rig.hpp"
 #include "tests/support/fft/route_cases.hpp"
 
 using namespace lamina;
@@ -32,6 +37,47 @@ TEST_CASE("the default route keeps to its launches, no named engine takes fewer,
             const double written = static_cast<double>(seen.stored_bytes) / static_cast<double>(layout.output_bytes);
             CHECK(how.passes == static_cast<std::size_t>(std::lround(written)));
         }
+    }
+}
+
+template <class Signal>
+void check_random_route(const Queue& queue, test::RandomViews& random) {
+    using Spectrum = fft::Spectrum<Signal>;
+    const Shape shape = random.shape({2, 3, 4, 8, 16, 40}, 4, 20000);
+    fft::Options options{.axes = random.axes(shape)};
+    const auto place = [&]<class T>(const Shape& of, T /*element*/) {
+        if (random.one_in(2)) return zeros<T>(queue, of);
+        const test::Placement at = random.placement<T>(of);
+        return Array<T>(zeros<std::byte>(queue, {at.bytes}).buffer(), at.shape, at.strides, at.offset);
+    };
+    const auto signal = place(shape, Signal{});
+    const auto spectrum = place(fft::Plan<Signal>(queue.device(), shape, options).spectrum_shape(), Spectrum{});
+    const auto direction = random.one_in(2) ? fft::Direction::forward : fft::Direction::inverse;
+
+    std::vector<fft::Explanation> routes;
+    for (const fft::Engine engine : {fft::Engine::automatic, fft::Engine::cufft, fft::Engine::vkfft}) {
+        options.engine = engine;
+        const fft::Plan<Signal> plan(queue.device(), shape, options);
+        const fft::Explanation how = routes.emplace_back(plan.explain(direction, signal, spectrum));
+        INFO("shape " << shape << ", axes " << options.axes << ", strides " << signal.strides() << " and "
+                      << spectrum.strides() << "\ndefault: " << routes.front() << "\nthis: " << how);
+        const auto call = [&] {
+            direction == fft::Direction::forward ? plan.forward(queue, signal, spectrum)
+                                                 : plan.inverse(queue, spectrum, signal);
+        };
+        CHECK(activity_of(queue, call).launches == how.launches);
+        // The documented exception: a call of cuFFT hides its kernels, and loses to a route with fewer passes.
+        const bool hides_passes = how.engine == fft::Engine::cufft && routes.front().passes < how.passes;
+        CHECK((routes.front().launches <= how.launches || hides_passes));
+    }
+}
+
+TEST_CASE("on random layouts no named engine takes fewer launches than the default", "[.][long][routes]") {
+    const Queue queue(Device::open("cuda:0"));
+    for (unsigned seed = 0; seed < 150; ++seed) {
+        INFO("seed " << seed);
+        test::RandomViews random(seed);
+        (random.one_in(2) ? check_random_route<float> : check_random_route<test::c64>)(queue, random);
     }
 }
 
@@ -78,6 +124,25 @@ TEST_CASE("equal transforms on two streams wait neither for one plan of cuFFT no
     }
     CHECK(cuda_sim::live_objects().cufft_plans == plans);
     CHECK(pool.stats().reserved_bytes == reserved);
+}
+
+TEST_CASE("a stream that is adopted anew for each call needs no new plan of cuFFT and no new work area", "[routes]") {
+    const Device device = Device::open("cuda:0");
+    const test::raw::ContextGuard guard(cuda::native_context(device));
+    const test::raw::OwnedStream stream = test::raw::new_stream();
+    const Pool pool(device);
+    const Queue queue(device);
+    const auto data = zeros<std::complex<float>>(queue, {4096});
+    queue.finish();
+    const fft::Plan<std::complex<float>> plan(device, {4096}, {.engine = fft::Engine::cufft, .pool = pool});
+    const auto held_after = [&](int calls) {
+        for (int call = 0; call < calls; ++call) plan.forward(cuda::adopt(device, stream.get()), data, data);
+        return std::pair(cuda_sim::live_objects().cufft_plans, pool.stats().reserved_bytes);
+    };
+    const auto [plans, reserved] = held_after(2);
+    const auto [later_plans, later_reserved] = held_after(10);
+    CHECK(later_plans == plans);
+    CHECK(later_reserved == reserved);
 }
 
 TEST_CASE("when a call of cuFFT's planning fails, VkFFT does the transform", "[routes]") {

@@ -114,4 +114,33 @@ TEST_CASE("a NaN in one real row stays out of the others") {
     CHECK(to_vector(subject.queue, spectra(Range{1}, 0)) == std::vector<c64>(255, 64));
 }
 
+TEST_CASE("a last tile of rows may be partial, in place or not", "[gpu-like]") {
+    const EngineSubject subject = each_engine();
+    const auto check = [&]<class Signal>(Signal /*element*/, const Shape& shape) {
+        if (!subject.has_precision_of<Signal>()) return;
+        INFO("shape " << shape << " of elements of " << sizeof(Signal) << " bytes");
+        Rig rig(subject);
+        rig.both_ways<Signal>(shape, along_rows);
+        const auto spectra = rig.array<fft::Spectrum<Signal>>(subject.plan<Signal>(shape, along_rows).spectrum_shape());
+        const auto rows = spectra.template as<Signal>()(all, Range{0, shape[1]});
+        rig.forward<Signal>(rows, spectra, along_rows);
+        rig.inverse<Signal>(spectra, rows, along_rows);
+    };
+    check(float{}, {523, 16});
+    check(double{}, {555, 15});
+    check(float{}, {223, 37});  // by Bluestein's algorithm, as is the next
+    check(c128{}, {223, 37});
+}
+
+TEST_CASE("a last tile of paired real rows, or of columns, may be partial") {
+    const EngineSubject subject = each_engine();
+    Rig rig(subject);
+    rig.both_ways<float>({37, 14, 16}, {.axes = {1, 2}});
+    for (const Shape& shape : {Shape{4, 65539}, Shape{17, 65539}}) {
+        rig.both_ways<c64>(shape, {.axes = {0}});
+        const auto columns = rig.array<c64>(shape);
+        rig.inverse<c64>(columns, columns, {.axes = {0}});
+    }
+}
+
 }  // namespace lamina::test
