@@ -12,7 +12,7 @@ lamina_component(core
         elementwise/host_walker.cpp elementwise/kernel_builder.cpp elementwise/tiling.cpp
         interop/foreign.cpp interop/host_memory.cpp interop/launch.cpp interop/managed.cpp interop/mapping.cpp
         interop/peers.cpp interop/program.cpp interop/scopes.cpp
-        programs/disk_cache.cpp programs/program_cache.cpp programs/program_saver.cpp programs/watched_program.cpp
+        programs/disk_cache.cpp programs/program_cache.cpp programs/program_saver.cpp
         layout/dims.cpp layout/extent.cpp layout/loops.cpp layout/overlap.cpp layout/reshaping.cpp layout/slicing.cpp
         memory/buffer.cpp memory/external.cpp memory/location_ledger.cpp memory/pool.cpp memory/pool_state.cpp
         memory/range_allocator.cpp memory/views.cpp

@@ -16,16 +16,26 @@ namespace {
 // Argument information lets a launch be checked. Some drivers print their warnings on the program's standard error.
 constexpr const char* build_options = "-cl-kernel-arg-info -w";
 
+// PoCL (3.1) makes a kernel's machine code at its first launch, and a binary holds it only from then on.
+bool compiles_at_launch(const cl::Device& device) {
+    const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device));
+    return query<CL_PLATFORM_NAME>(platform, "clGetPlatformInfo") == "Portable Computing Language";
+}
+
 class OpenclProgram final : public Program {
 public:
-    OpenclProgram(const Context& context, cl::Program program) : context_(context), program_(std::move(program)) {}
+    OpenclProgram(const Context& context, cl::Program program, bool compiles_at_launch)
+        : context_(context),
+          program_(std::move(program)),
+          compiles_at_launch_(compiles_at_launch),
+          first_launch_{compiles_at_launch, {}, {}} {}
 
     std::unique_ptr<Kernel> kernel(const std::string& name) override {
         cl_int status = CL_SUCCESS;
         cl::Kernel found(program_, name.c_str(), &status);
         if (status == CL_INVALID_KERNEL_NAME) return nullptr;
         check(status, "clCreateKernel");
-        return make_kernel(context_, std::move(found));
+        return make_kernel(context_, std::move(found), first_launch_);
     }
 
     // An adopted context may have other devices, for which the program has no binary.
@@ -42,9 +52,19 @@ public:
         return bytes;
     }
 
+    bool has_whole_binary() const override {
+        if (!compiles_at_launch_) return true;
+        const std::lock_guard lock(first_launch_.mutex);
+        cl_int status = CL_QUEUED;
+        if (first_launch_.event() != nullptr) first_launch_.event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status);
+        return status == CL_COMPLETE;
+    }
+
 private:
     const Context& context_;
     cl::Program program_;
+    bool compiles_at_launch_;
+    FirstLaunch first_launch_;
 };
 
 }  // namespace
@@ -55,11 +75,6 @@ std::string OpenclCompiler::identity() const {
     const cl::Device& device = context_.device();
     return detail::message("opencl|", query<CL_DEVICE_VENDOR>(device), '|', query<CL_DEVICE_NAME>(device), '|',
                            query<CL_DEVICE_VERSION>(device), '|', query<CL_DRIVER_VERSION>(device), '|', build_options);
-}
-
-bool OpenclCompiler::compiles_at_launch() const {
-    const cl::Platform platform(query<CL_DEVICE_PLATFORM>(context_.device()));
-    return query<CL_PLATFORM_NAME>(platform, "clGetPlatformInfo") == "Portable Computing Language";
 }
 
 LaunchLimits OpenclCompiler::limits() const {
@@ -95,7 +110,7 @@ std::unique_ptr<Program> OpenclCompiler::build(cl::Program program) {
                                            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(context_.device())));
     }
     check(status, "clBuildProgram");
-    return std::make_unique<OpenclProgram>(context_, std::move(program));
+    return std::make_unique<OpenclProgram>(context_, std::move(program), compiles_at_launch(context_.device()));
 }
 
 }  // namespace lamina::backend::opencl

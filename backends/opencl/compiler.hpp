@@ -14,7 +14,6 @@ public:
     std::string identity() const override;
     LaunchLimits limits() const override;
     bool reports_occupancy() const override { return false; }
-    bool compiles_at_launch() const override;
 
     std::unique_ptr<Program> compile(const std::string& source) override;
     std::unique_ptr<Program> load(std::span<const std::byte> binary) override;

@@ -51,8 +51,9 @@ KernelAttributes attributes_of(const cl::Kernel& kernel, const cl::Device& devic
 
 class OpenclKernel final : public Kernel {
 public:
-    OpenclKernel(const Context& context, cl::Kernel kernel)
+    OpenclKernel(const Context& context, cl::Kernel kernel, FirstLaunch& first_launch)
         : context_(context),
+          first_launch_(first_launch),
           kernel_(std::move(kernel)),
           attributes_(attributes_of(kernel_, context.device())),
           parameter_count_(query<CL_KERNEL_NUM_ARGS>(kernel_, "clGetKernelInfo")) {}
@@ -107,9 +108,13 @@ public:
             }
         }
         if (given < parameter_count_) set_argument(given, std::max<std::size_t>(launch.shared_bytes, 16), nullptr);
+        cl::Event event;
         check(clEnqueueNDRangeKernel(native_of(queue)(), kernel_(), 3, nullptr, total.data(), threads.data(), 0,
-                                     nullptr, nullptr),
+                                     nullptr, first_launch_.is_wanted ? &event() : nullptr),
               "clEnqueueNDRangeKernel");
+        if (event() == nullptr || !first_launch_.is_wanted.exchange(false)) return;
+        const std::lock_guard noting(first_launch_.mutex);
+        first_launch_.event = std::move(event);
     }
 
 private:
@@ -150,6 +155,7 @@ private:
     }
 
     const Context& context_;
+    FirstLaunch& first_launch_;
     cl::Kernel kernel_;
     KernelAttributes attributes_;
     cl_uint parameter_count_;
@@ -158,8 +164,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_kernel(const Context& context, cl::Kernel kernel) {
-    return std::make_unique<OpenclKernel>(context, std::move(kernel));
+std::unique_ptr<Kernel> make_kernel(const Context& context, cl::Kernel kernel, FirstLaunch& first_launch) {
+    return std::make_unique<OpenclKernel>(context, std::move(kernel), first_launch);
 }
 
 }  // namespace lamina::backend::opencl

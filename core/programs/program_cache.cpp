@@ -57,14 +57,9 @@ std::shared_ptr<backend::Program> ProgramCache::build(const std::string& source,
                                     std::string(label)};
     if (auto program = load(place)) return program;
 
-    auto program = compile(source, label);
-    if (!compiler.compiles_at_launch()) {
-        saver_.save(*program, place);
-        return program;
-    }
-    auto watched = std::make_shared<WatchedProgram>(std::move(program));
-    saver_.save_once_run(watched, std::move(place));
-    return watched;
+    std::shared_ptr<backend::Program> program = compile(source, label);
+    saver_.save_once_whole(program, std::move(place));
+    return program;
 }
 
 std::shared_ptr<const BuiltKernel> ProgramCache::kernel(const std::string& key, FunctionRef<KernelSource()> write) {

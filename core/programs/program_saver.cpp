@@ -11,14 +11,6 @@ namespace {
 // PoCL compiles each kernel once more to give its binary. A process that makes hundreds leaves some to the next one.
 constexpr std::chrono::nanoseconds most_time_to_spend = std::chrono::seconds(15);
 
-bool is_due(WatchedProgram& program) {
-    try {
-        return program.has_run();
-    } catch (const Error&) {
-        return false;
-    }
-}
-
 }  // namespace
 
 void ProgramSaver::save(const backend::Program& program, const Destination& destination) {
@@ -32,7 +24,8 @@ void ProgramSaver::save(const backend::Program& program, const Destination& dest
     nanoseconds_spent_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
 }
 
-void ProgramSaver::save_once_run(const std::shared_ptr<WatchedProgram>& program, Destination destination) {
+void ProgramSaver::save_once_whole(const std::shared_ptr<backend::Program>& program, Destination destination) {
+    if (program->has_whole_binary()) return save(*program, destination);
     const std::lock_guard lock(mutex_);
     waiting_.push_back({program, std::move(destination)});
     has_waiting_ = true;
@@ -40,12 +33,12 @@ void ProgramSaver::save_once_run(const std::shared_ptr<WatchedProgram>& program,
 
 void ProgramSaver::save_launched() {
     if (!has_waiting_) return;
-    std::vector<std::pair<std::shared_ptr<WatchedProgram>, Destination>> due;
+    std::vector<std::pair<std::shared_ptr<backend::Program>, Destination>> due;
     {
         const std::lock_guard lock(mutex_);
         for (Waiting& waiting : waiting_) {
             auto program = waiting.program.lock();
-            if (!program || !is_due(*program)) continue;
+            if (!program || !program->has_whole_binary()) continue;
             due.emplace_back(std::move(program), std::move(waiting.destination));
             waiting.program.reset();
         }

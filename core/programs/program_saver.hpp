@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/device/abilities/compiler.hpp"
 #include "core/programs/disk_cache.hpp"
-#include "core/programs/watched_program.hpp"
 
 namespace lamina::detail {
 
@@ -21,18 +21,18 @@ public:
         std::string label;  // for the log
     };
 
-    void save(const backend::Program& program, const Destination& destination);
-
-    // PoCL (3.1) makes a kernel's machine code at its first launch, and a binary holds it only from then on.
-    void save_once_run(const std::shared_ptr<WatchedProgram>& program, Destination destination);
+    // At once if the program has its whole binary, and else at the first save_launched() after it has.
+    void save_once_whole(const std::shared_ptr<backend::Program>& program, Destination destination);
     // Does those saves that are due.
     void save_launched();
 
 private:
     struct Waiting {
-        std::weak_ptr<WatchedProgram> program;
+        std::weak_ptr<backend::Program> program;
         Destination destination;
     };
+
+    void save(const backend::Program& program, const Destination& destination);
 
     std::atomic<bool> has_waiting_ = false;
     std::atomic<std::chrono::nanoseconds::rep> nanoseconds_spent_ = 0;

@@ -42,6 +42,8 @@ public:
     virtual std::unique_ptr<Kernel> kernel(const std::string& name) = 0;
     // What Compiler::load takes.
     virtual std::vector<std::byte> binary() const = 0;
+    // False while the first launch of a kernel may still add machine code to the binary. Does not block.
+    virtual bool has_whole_binary() const { return true; }
 };
 
 struct LaunchLimits {
@@ -60,8 +62,6 @@ public:
     virtual std::string identity() const = 0;
     virtual LaunchLimits limits() const = 0;
     virtual bool reports_occupancy() const = 0;
-    // Whether a kernel's first launch compiles it further, and so adds to its program's binary.
-    virtual bool compiles_at_launch() const { return false; }
 
     // Takes the source as it is, with no prelude. Throws CompileError with the log.
     virtual std::unique_ptr<Program> compile(const std::string& source) = 0;
