@@ -28,8 +28,8 @@ CUmemLocation to_native(std::string_view call, Location location) {
             detail::fail<Unsupported>(call, "a NUMA node needs a driver for CUDA 12.2 or later");
         return {since_12_2::numa_location, node->id};
     }
-    if (const auto* device = std::get_if<const backend::Device*>(&location)) {
-        const auto& gpu = static_cast<const Device&>(**device);
+    if (const auto* device = std::get_if<lamina::Device>(&location)) {
+        const auto& gpu = static_cast<const Device&>(detail::state_of(*device, call).driver());
         require_movable_pages(call, gpu);
         return {CU_MEM_LOCATION_TYPE_DEVICE, gpu.ordinal()};
     }
@@ -41,8 +41,7 @@ CUdevice to_device_number(CUmemLocation location) {
 }
 
 Location device_numbered(int ordinal) {
-    const lamina::Device& device = detail::backend_info(Backend::cuda).devices.at(static_cast<std::size_t>(ordinal));
-    return &detail::state_of(device, "cuMemRangeGetAttribute").driver();
+    return detail::backend_info(Backend::cuda).devices.at(static_cast<std::size_t>(ordinal));
 }
 
 CUmem_advise to_advice(Advice advice) {

@@ -48,10 +48,10 @@ std::unique_ptr<Memory> OpenclManagedMemory::allocate(std::size_t bytes) {
 }
 
 void OpenclManagedMemory::migrate(Queue& queue, Region region, const Location& destination) {
-    const auto* device = std::get_if<const Device*>(&destination);
-    if (device != nullptr && *device != &device_) {
+    const auto* device = std::get_if<lamina::Device>(&destination);
+    if (device != nullptr && &device->info() != &device_.info()) {
         detail::fail<Unsupported>("prefetch", "the managed memory of ", device_.info().id, " cannot move to ",
-                                  (*device)->info().id, ", which has another context");
+                                  device->info().id, ", which has another context");
     }
     const cl_mem_migration_flags flags = device != nullptr ? 0 : CL_MIGRATE_MEM_OBJECT_HOST;
     cl_command_queue native = native_of(queue)();

@@ -6,10 +6,7 @@
 #include <list>
 #include <mutex>
 
-#include <lamina/errors.hpp>
-
 #include "core/device/device_state.hpp"
-#include "core/support/message.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -58,14 +55,6 @@ const BackendInfo& backend_info(Backend backend) {
 Device keep_device(std::unique_ptr<backend::Device> driver) {
     const std::lock_guard lock(registry().mutex);
     return registry().devices.emplace_back(std::move(driver)).handle();
-}
-
-Device device_of(const backend::Device& driver) {
-    const std::lock_guard lock(registry().mutex);
-    for (DeviceState& device : registry().devices) {
-        if (&device.driver() == &driver) return device.handle();
-    }
-    fail<InvalidArgument>("Device", driver.info().id, " is not known to lamina");
 }
 
 }  // namespace lamina::detail

@@ -33,7 +33,4 @@ inline const Device& host_device() { return backend_info(Backend::host).devices.
 // Keeps a device for the life of the process.
 Device keep_device(std::unique_ptr<backend::Device> driver);
 
-// The handle of a device that was discovered or kept.
-Device device_of(const backend::Device& driver);
-
 }  // namespace lamina::detail

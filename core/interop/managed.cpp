@@ -1,11 +1,10 @@
-// Checking prefetches and advice, and translating their locations.
+// Checking prefetches and advice, and their locations.
 #include <lamina/managed.hpp>
 
 #include <filesystem>
 
 #include "core/device/abilities/managed_memory.hpp"
 #include "core/device/device_state.hpp"
-#include "core/device/registry.hpp"
 #include "core/memory/block.hpp"
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
@@ -30,7 +29,7 @@ bool host_has_node(int id) {
     return id == 0 || std::filesystem::exists(message("/sys/devices/system/node/node", id), unreadable);
 }
 
-backend::Location to_backend(std::string_view operation, const Location& location, const View& view) {
+Location checked_location(std::string_view operation, const Location& location, const View& view) {
     if (std::holds_alternative<Nowhere>(location)) fail<InvalidArgument>(operation, "it needs a location");
     if (const auto* node = std::get_if<NumaNode>(&location)) {
         if (!host_has_node(node->id)) fail<InvalidArgument>(operation, "the host has no NUMA node ", node->id);
@@ -41,15 +40,9 @@ backend::Location to_backend(std::string_view operation, const Location& locatio
 
     const DeviceState& state = state_of(*device, operation);
     const DeviceInfo& owner = view.buffer.device().info();
-    if (state.info().backend == owner.backend) return &state.driver();
+    if (state.info().backend == owner.backend) return location;
     if (state.info().backend == Backend::host) return Host{};
     fail<InvalidArgument>(operation, "the memory of ", owner.id, " cannot move to ", state.info().id);
-}
-
-Location from_backend(const backend::Location& location) {
-    if (const auto* device = std::get_if<const backend::Device*>(&location)) return device_of(**device);
-    if (const auto* node = std::get_if<NumaNode>(&location)) return *node;
-    return std::holds_alternative<Host>(location) ? Location(Host{}) : Location(Nowhere{});
 }
 
 }  // namespace
@@ -58,7 +51,7 @@ void prefetch_view(const Queue& queue, const View& view, const Location& destina
     constexpr std::string_view operation = "prefetch";
     require_on_device(operation, "the view", view, state_of(queue, operation).device().handle());
     backend::ManagedMemory& driver = managed_memory_of(operation, view);
-    const backend::Location target = to_backend(operation, destination, view);
+    const Location target = checked_location(operation, destination, view);
     if (has_no_elements(view)) return;
     Submission submission(queue);
     driver.prefetch(submission.queue(), submission.writes(view).region, target);
@@ -69,18 +62,18 @@ void advise_view(const View& view, Advice advice, const Location& location) {
     backend::ManagedMemory& driver = managed_memory_of(operation, view);
     const bool takes_location =
         advice == Advice::preferred_location || advice == Advice::accessed_by || advice == Advice::unset_accessed_by;
-    const backend::Location target = takes_location ? to_backend(operation, location, view) : Nowhere{};
+    const Location target = takes_location ? checked_location(operation, location, view) : Nowhere{};
     if (!has_no_elements(view)) driver.advise(region_of(view), advice, target);
 }
 
 Location preferred_location_of(const View& view) {
     backend::ManagedMemory& driver = managed_memory_of("preferred_location", view);
-    return has_no_elements(view) ? Nowhere{} : from_backend(driver.preferred_location(region_of(view)));
+    return has_no_elements(view) ? Nowhere{} : driver.preferred_location(region_of(view));
 }
 
 Location last_prefetch_location_of(const View& view) {
     backend::ManagedMemory& driver = managed_memory_of("last_prefetch_location", view);
-    return has_no_elements(view) ? Nowhere{} : from_backend(driver.last_prefetch_location(region_of(view)));
+    return has_no_elements(view) ? Nowhere{} : driver.last_prefetch_location(region_of(view));
 }
 
 }  // namespace lamina::detail

@@ -12,7 +12,7 @@ LedgeredMemory& ledgers_of(backend::Region region) { return dynamic_cast<Ledgere
 
 }  // namespace
 
-void LocationLedger::set(std::size_t offset, std::size_t size, const backend::Location& location) {
+void LocationLedger::set(std::size_t offset, std::size_t size, const Location& location) {
     const std::size_t first = offset / page_bytes;
     const std::size_t past = divide_up(offset + size, page_bytes);
     const std::lock_guard lock(mutex_);
@@ -20,7 +20,7 @@ void LocationLedger::set(std::size_t offset, std::size_t size, const backend::Lo
     runs_.erase(std::next(runs_.insert_or_assign(first, location).first), after);
 }
 
-backend::Location LocationLedger::get(std::size_t offset, std::size_t size) const {
+Location LocationLedger::get(std::size_t offset, std::size_t size) const {
     const std::lock_guard lock(mutex_);
     const auto first = std::prev(runs_.upper_bound(offset / page_bytes));
     const auto past = runs_.lower_bound(divide_up(offset + size, page_bytes));
@@ -28,22 +28,22 @@ backend::Location LocationLedger::get(std::size_t offset, std::size_t size) cons
     return agree ? first->second : Nowhere{};
 }
 
-void LedgeredManagedMemory::prefetch(backend::Queue& queue, backend::Region region, backend::Location destination) {
+void LedgeredManagedMemory::prefetch(backend::Queue& queue, backend::Region region, Location destination) {
     migrate(queue, region, destination);
     ledgers_of(region).last_prefetch.set(region.offset, region.size, destination);
 }
 
-void LedgeredManagedMemory::advise(backend::Region region, Advice advice, backend::Location location) {
+void LedgeredManagedMemory::advise(backend::Region region, Advice advice, Location location) {
     if (advice == Advice::preferred_location || advice == Advice::unset_preferred_location) {
         ledgers_of(region).preferred.set(region.offset, region.size, location);
     }
 }
 
-backend::Location LedgeredManagedMemory::preferred_location(backend::Region region) {
+Location LedgeredManagedMemory::preferred_location(backend::Region region) {
     return ledgers_of(region).preferred.get(region.offset, region.size);
 }
 
-backend::Location LedgeredManagedMemory::last_prefetch_location(backend::Region region) {
+Location LedgeredManagedMemory::last_prefetch_location(backend::Region region) {
     return ledgers_of(region).last_prefetch.get(region.offset, region.size);
 }
 

@@ -13,13 +13,13 @@ inline constexpr std::size_t page_bytes = 4096;
 // Ranges are rounded out to whole pages, as CUDA rounds them.
 class LocationLedger {
 public:
-    void set(std::size_t offset, std::size_t size, const backend::Location& location);
+    void set(std::size_t offset, std::size_t size, const Location& location);
     // Nowhere if the pages disagree.
-    backend::Location get(std::size_t offset, std::size_t size) const;
+    Location get(std::size_t offset, std::size_t size) const;
 
 private:
     mutable std::mutex mutex_;
-    std::map<std::size_t, backend::Location> runs_{{0, Nowhere{}}};  // by first page; each lasts until the next
+    std::map<std::size_t, Location> runs_{{0, Nowhere{}}};  // by first page; each lasts until the next
 };
 
 // Managed memory that keeps its own records.
@@ -38,13 +38,13 @@ public:
     bool can_prefetch() const final { return true; }
     bool takes_numa_nodes() const final { return true; }
 
-    void prefetch(backend::Queue& queue, backend::Region region, backend::Location destination) final;
-    void advise(backend::Region region, Advice advice, backend::Location location) final;
-    backend::Location preferred_location(backend::Region region) final;
-    backend::Location last_prefetch_location(backend::Region region) final;
+    void prefetch(backend::Queue& queue, backend::Region region, Location destination) final;
+    void advise(backend::Region region, Advice advice, Location location) final;
+    Location preferred_location(backend::Region region) final;
+    Location last_prefetch_location(backend::Region region) final;
 
 private:
-    virtual void migrate(backend::Queue& queue, backend::Region region, const backend::Location& destination) = 0;
+    virtual void migrate(backend::Queue& queue, backend::Region region, const Location& destination) = 0;
 };
 
 }  // namespace lamina::detail

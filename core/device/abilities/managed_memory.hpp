@@ -7,10 +7,7 @@
 
 namespace lamina::backend {
 
-// As lamina::Location. A device is always one of the same backend.
-using Location = std::variant<Nowhere, Host, NumaNode, const Device*>;
-
-// A location that the driver cannot take throws Unsupported.
+// A device in a location is always one of this backend. A location that the driver cannot take throws Unsupported.
 class ManagedMemory : public Resource {
 public:
     // Whether its allocations have a MemoryInfo::host_address.

@@ -68,7 +68,7 @@ TEST_CASE("a large slab wastes under 1%, and a limit makes slabs small") {
 TEST_CASE("a ledger rounds to pages, and says Nowhere of pages that disagree") {
     constexpr std::size_t page = detail::page_bytes;
     detail::LocationLedger ledger;
-    const auto is = [&](std::size_t offset, std::size_t size, const backend::Location& place) {
+    const auto is = [&](std::size_t offset, std::size_t size, const Location& place) {
         return ledger.get(offset, size) == place;
     };
     CHECK(is(0, 10 * page, Nowhere{}));
