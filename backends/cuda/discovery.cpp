@@ -1,5 +1,5 @@
 // Lists the driver's devices, or says why there are none.
-#include "backends/cuda/discovery.hpp"
+#include "backends/backends.hpp"
 
 #include <lamina/errors.hpp>
 

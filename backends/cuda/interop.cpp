@@ -2,7 +2,7 @@
 #include <lamina/cuda.hpp>
 #include <lamina/errors.hpp>
 
-#include "backends/cuda/discovery.hpp"
+#include "backends/backends.hpp"
 #include "backends/cuda/memory.hpp"
 #include "backends/cuda/queue.hpp"
 #include "core/device/device_state.hpp"

@@ -4,7 +4,7 @@
 
 #include <lamina/host_memory.hpp>
 
-#include "backends/host/discovery.hpp"
+#include "backends/backends.hpp"
 #include "backends/host/memory.hpp"
 #include "backends/host/queue.hpp"
 #include "core/device/abilities/host_execution.hpp"

@@ -1,5 +1,5 @@
 // Listing devices, so that one broken driver does not hide the others.
-#include "backends/opencl/discovery.hpp"
+#include "backends/backends.hpp"
 
 #include <lamina/errors.hpp>
 
@@ -37,6 +37,7 @@ void add_platform(Discovery& found, const cl::Platform& platform) try {
 
 }  // namespace
 
+// Numbers the usable devices of all platforms, in the loader's order.
 Discovery discover() {
     Discovery found;
     std::vector<cl::Platform> platforms;

@@ -6,7 +6,7 @@
 
 #include <lamina/opencl.hpp>
 
-#include "backends/opencl/discovery.hpp"
+#include "backends/backends.hpp"
 #include "backends/opencl/queue.hpp"
 #include "core/device/device_state.hpp"
 #include "core/device/registry.hpp"

@@ -13,13 +13,10 @@
 namespace lamina {
 namespace {
 
-// CUDA comes before OpenCL, since one GPU may be reached through both.
-constexpr std::array backends_by_preference{Backend::cuda, Backend::opencl, Backend::host};
-
 template <class Predicate>
 std::optional<Device> first_device(Predicate wanted) {
-    for (const Backend backend : backends_by_preference) {
-        for (const Device& device : detail::backend_info(backend).devices) {
+    for (auto backend = detail::all_backends.rbegin(); backend != detail::all_backends.rend(); ++backend) {
+        for (const Device& device : detail::backend_info(*backend).devices) {
             if (wanted(*detail::Access::state(device))) return device;
         }
     }

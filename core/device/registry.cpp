@@ -1,8 +1,6 @@
 // Discovering each backend's devices once, and keeping them.
 #include "core/device/registry.hpp"
 
-#include <algorithm>
-#include <array>
 #include <list>
 #include <mutex>
 
@@ -29,8 +27,8 @@ Registry& registry() {
 }
 
 BackendInfo discover(Backend backend) {
-    const BuiltBackend* built = built_backend(backend);
-    if (built == nullptr) {
+    const auto built = built_backend(backend);
+    if (!built) {
         return {backend, false, {}, "this build of lamina does not have it (see LAMINA_BACKENDS)"};
     }
     backend::Discovery found = built->discover();
@@ -40,11 +38,6 @@ BackendInfo discover(Backend backend) {
 }
 
 }  // namespace
-
-const BuiltBackend* built_backend(Backend backend) {
-    const auto built = std::ranges::find(built_backends(), backend, &BuiltBackend::backend);
-    return built != built_backends().end() ? &*built : nullptr;
-}
 
 const BackendInfo& backend_info(Backend backend) {
     auto& slot = registry().slots.at(static_cast<std::size_t>(backend));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <span>
 
 #include <lamina/buffer.hpp>
 
@@ -11,18 +10,20 @@
 
 namespace lamina::detail {
 
+// In the order of their values. A later one is preferred as the default, so CUDA has a GPU that OpenCL reaches too.
 inline constexpr std::array all_backends{Backend::host, Backend::opencl, Backend::cuda};
 
+using Discover = backend::Discovery();
+// The bytes that `span` counts from a handle of the backend's own, which is an address or a cl_mem.
+using WrapHandle = Buffer(const Device& device, void* handle, ByteSpan span, std::function<void()> finaliser);
+
 struct BuiltBackend {
-    Backend backend;
-    backend::Discovery (*discover)();
-    // The bytes that `span` counts from a handle of the backend's own, which is an address or a cl_mem.
-    Buffer (*wrap)(const Device& device, void* handle, ByteSpan span, std::function<void()> finaliser);
+    Discover* discover;
+    WrapHandle* wrap;
 };
 
-std::span<const BuiltBackend> built_backends();
-// Null if this build lacks it.
-const BuiltBackend* built_backend(Backend backend);
+// None if this build lacks it. backends/backends.cpp defines it.
+std::optional<BuiltBackend> built_backend(Backend wanted);
 
 // Discovers the backend's devices on the first call for it.
 const BackendInfo& backend_info(Backend backend);
