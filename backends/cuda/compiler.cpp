@@ -1,4 +1,4 @@
-// Chooses what to compile for, and runs NVRTC.
+// Chooses what to compile for, runs NVRTC, and loads the result as a module.
 #include "backends/cuda/compiler.hpp"
 
 #include <algorithm>
@@ -7,9 +7,9 @@
 #include <lamina/errors.hpp>
 
 #include "backends/cuda/image.hpp"
+#include "backends/cuda/kernel.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/prelude.cu.hpp"
-#include "backends/cuda/program.hpp"
 #include "core/support/message.hpp"
 
 namespace lamina::backend::cuda {
@@ -28,8 +28,7 @@ struct CompileTarget {
 };
 
 CompileTarget choose_target(const Device& device) {
-    const int architecture = 10 * device.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                             device.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    const int architecture = device.architecture();
     int count = 0;
     nvrtc().nvrtcGetNumSupportedArchs(&count);
     std::vector<int> ascending(static_cast<std::size_t>(count));
@@ -77,6 +76,78 @@ private:
     nvrtcProgram program_ = nullptr;
 };
 
+// The driver gives no count, but refuses the first index past the end.
+ParameterSizes query_parameter_sizes(const Driver::GetParameterInfo& get_info, CUfunction function) {
+    for (ParameterSizes sizes;;) {
+        std::size_t offset = 0;
+        std::size_t bytes = 0;
+        const CUresult result = get_info.unchecked(function, sizes.size(), &offset, &bytes);
+        if (result == CUDA_ERROR_INVALID_VALUE) return sizes;
+        get_info.check(result);
+        sizes.push_back(bytes);
+    }
+}
+
+std::optional<std::vector<Parameter>> parameters_of(const std::optional<ParameterSizes>& sizes,
+                                                    FloatingParameters floating) {
+    if (!sizes) return std::nullopt;
+    floating.resize(sizes->size());
+    std::vector<Parameter> parameters;
+    for (const std::size_t bytes : *sizes) {
+        const std::optional<bool> is_floating = floating[parameters.size()];
+        // CUDA does not tell a pointer from an integer of its size.
+        const bool may_be_pointer = bytes == sizeof(CUdeviceptr) && is_floating != true;
+        parameters.push_back({may_be_pointer ? std::nullopt : std::optional(false), bytes, is_floating});
+    }
+    return parameters;
+}
+
+bool blames_the_image(CUresult result) {
+    return result == CUDA_ERROR_INVALID_IMAGE || result == CUDA_ERROR_INVALID_PTX ||
+           result == CUDA_ERROR_INVALID_SOURCE || result == CUDA_ERROR_NO_BINARY_FOR_GPU ||
+           result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+}
+
+class ModuleProgram final : public Program {
+public:
+    ModuleProgram(const Device& device, std::span<const std::byte> image)
+        : device_(device), image_(image.begin(), image.end()), module_(device.context()) {
+        image_.push_back(std::byte{0});  // PTX must end with one
+        std::string log(8192, '\0');
+        std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+        std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size())};
+
+        const ContextGuard guard(device.context());
+        const auto& load = driver().cuModuleLoadDataEx;
+        const CUresult result =
+            load.unchecked(module_.receiver(), image_.data(), options.size(), options.data(), values.data());
+        if (blames_the_image(result))
+            throw CompileError(describe_failure(result, "cuModuleLoadDataEx") + '\n' + log.c_str());
+        if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+            throw OutOfMemory(describe_failure(result, "cuModuleLoadDataEx") + "; Pool::trim may make room");
+        }
+        load.check(result);
+    }
+
+    std::unique_ptr<Kernel> kernel(const std::string& name) override {
+        const ContextGuard guard(module_.context());
+        CUfunction function = nullptr;
+        const CUresult result = driver().cuModuleGetFunction.unchecked(&function, module_.get(), name.c_str());
+        if (result == CUDA_ERROR_NOT_FOUND) return nullptr;
+        driver().cuModuleGetFunction.check(result);
+        const auto& get_info = driver().get_parameter_info;
+        const auto sizes = get_info ? query_parameter_sizes(*get_info, function) : parameter_sizes_in(image_, name);
+        return make_kernel(device_, function, parameters_of(sizes, floating_parameters_in(image_, name)));
+    }
+
+    std::vector<std::byte> binary() const override { return {image_.begin(), image_.end() - 1}; }
+
+private:
+    const Device& device_;
+    std::vector<std::byte> image_;
+    OwnedModule module_;
+};
+
 LaunchLimits query_limits(const Device& device) {
     const auto of = [&](CUdevice_attribute attribute) { return device.attribute(attribute); };
     return {.max_blocks = {of(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), of(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
@@ -108,7 +179,12 @@ public:
         return load(Compilation(source).build(choose_target(device_)));
     }
 
-    std::unique_ptr<Program> load(std::span<const std::byte> binary) override { return load_program(device_, binary); }
+    // From PTX, a cubin or a fat binary. Throws CompileError, with the driver's log, if the device cannot run it.
+    std::unique_ptr<Program> load(std::span<const std::byte> binary) override {
+        if (is_cut_short(binary))
+            detail::fail<CompileError>("cuModuleLoadDataEx", "the binary is cut short at ", binary.size(), " bytes");
+        return std::make_unique<ModuleProgram>(device_, binary);
+    }
 
 private:
     const Device& device_;

@@ -8,8 +8,8 @@
 #include "backends/cuda/compiler.hpp"
 #include "backends/cuda/managed_memory.hpp"
 #include "backends/cuda/memory.hpp"
-#include "backends/cuda/peer_access.hpp"
 #include "backends/cuda/queue.hpp"
+#include "core/device/abilities/peer_access.hpp"
 #include "core/support/uuid.hpp"
 
 namespace lamina::backend::cuda {
@@ -41,6 +41,32 @@ CUdevice device_at(int ordinal) {
     return device;
 }
 
+class ContextPeers final : public PeerAccess {
+public:
+    explicit ContextPeers(const Device& device) : device_(device) {}
+
+    bool can_access(const backend::Device& peer) const override {
+        int can = 0;
+        driver().cuDeviceCanAccessPeer(&can, device_.native(), static_cast<const Device&>(peer).native());
+        return can != 0;
+    }
+
+    void enable(backend::Device& peer) override {
+        const ContextGuard guard(device_.context());
+        const CUresult result = driver().cuCtxEnablePeerAccess.unchecked(static_cast<Device&>(peer).context(), 0);
+        if (result != CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED) driver().cuCtxEnablePeerAccess.check(result);
+    }
+
+    void disable(backend::Device& peer) override {
+        const ContextGuard guard(device_.context());
+        const CUresult result = driver().cuCtxDisablePeerAccess.unchecked(static_cast<Device&>(peer).context());
+        if (result != CUDA_ERROR_PEER_ACCESS_NOT_ENABLED) driver().cuCtxDisablePeerAccess.check(result);
+    }
+
+private:
+    const Device& device_;
+};
+
 }  // namespace
 
 Device::Device(int ordinal)
@@ -50,7 +76,7 @@ Device::Device(int ordinal)
       compiler_(make_compiler(*this)),
       host_registration_(make_host_registration(*this)),
       managed_memory_(make_managed_memory(*this)),
-      peer_access_(make_peer_access(*this)) {}
+      peer_access_(std::make_unique<ContextPeers>(*this)) {}
 
 Device::~Device() = default;
 
@@ -88,6 +114,11 @@ int Device::attribute(CUdevice_attribute attribute) const {
     int value = 0;
     driver().cuDeviceGetAttribute(&value, attribute, native_);
     return value;
+}
+
+int Device::architecture() const {
+    return 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
 std::size_t Device::max_shared_bytes() const {

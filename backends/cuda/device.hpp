@@ -25,6 +25,7 @@ public:
     int ordinal() const { return ordinal_; }
     CUdevice native() const { return native_; }
     int attribute(CUdevice_attribute attribute) const;
+    int architecture() const;  // 80 for compute capability 8.0
     // For a block of a kernel that asks for all there is.
     std::size_t max_shared_bytes() const;
     // Whether the host may touch managed memory while kernels run. Not on Windows, WSL or some Tegra boards.

@@ -97,13 +97,15 @@ void Queue::write(std::span<const std::byte> source, Region target) {
     if (try_copy(address_of(source.data()), unified_address(target), target.size)) return;
     finish();  // earlier work may still write to the registered part
     const std::vector pageable(source.begin(), source.end());
-    copy_and_wait(address_of(pageable.data()), unified_address(target), target.size);
+    copy_bytes(address_of(pageable.data()), unified_address(target), target.size);
+    finish();
 }
 
 void Queue::read(Region source, std::span<std::byte> target) {
     if (try_copy(unified_address(source), address_of(target.data()), source.size)) return;
     std::vector<std::byte> pageable(source.size);
-    copy_and_wait(unified_address(source), address_of(pageable.data()), source.size);
+    copy_bytes(unified_address(source), address_of(pageable.data()), source.size);
+    finish();
     std::ranges::copy(pageable, target.begin());
 }
 
@@ -112,21 +114,15 @@ void Queue::copy(Region source, Region target) {
 }
 
 void Queue::copy_bytes(CUdeviceptr source, CUdeviceptr target, std::size_t bytes) {
-    // Every system that CUDA 12 runs on has unified addresses, from which the driver tells where each side is.
-    const ContextGuard guard(context());
-    driver().cuMemcpyAsync(target, source, bytes, native());
+    if (!try_copy(source, target, bytes)) driver().cuMemcpyAsync.check(CUDA_ERROR_INVALID_VALUE);
 }
 
+// Every system that CUDA 12 runs on has unified addresses, from which the driver tells where each side is.
 bool Queue::try_copy(CUdeviceptr source, CUdeviceptr target, std::size_t bytes) {
     const ContextGuard guard(context());
     const CUresult result = driver().cuMemcpyAsync.unchecked(target, source, bytes, native());
     if (result != CUDA_ERROR_INVALID_VALUE) driver().cuMemcpyAsync.check(result);
     return result == CUDA_SUCCESS;
-}
-
-void Queue::copy_and_wait(CUdeviceptr source, CUdeviceptr target, std::size_t bytes) {
-    copy_bytes(source, target, bytes);
-    finish();
 }
 
 void Queue::fill(Region target, std::span<const std::byte> pattern) {

@@ -46,7 +46,6 @@ private:
     void copy_bytes(CUdeviceptr source, CUdeviceptr target, std::size_t bytes);
     // False if the driver refuses the addresses, as it does host memory of which only a part is registered.
     bool try_copy(CUdeviceptr source, CUdeviceptr target, std::size_t bytes);
-    void copy_and_wait(CUdeviceptr source, CUdeviceptr target, std::size_t bytes);
 
     OwnedStream owned_;  // empty if the stream is the caller's
     CUstream stream_ = nullptr;

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "backends/cuda/driver.hpp"
+#include "backends/cuda/device.hpp"
+#include "core/device/device_state.hpp"
+#include "core/device/registry.hpp"
 
 namespace lamina::backend::cuda {
 
@@ -19,17 +21,9 @@ std::vector<int> releases_for(int driver_version, int oldest_architecture) {
 }
 
 std::vector<int> releases_to_try() {
-    int count = 0;
-    driver().cuDeviceGetCount(&count);
     int oldest = std::numeric_limits<int>::max();
-    for (int ordinal = 0; ordinal < count; ++ordinal) {
-        CUdevice device = 0;
-        int major = 0;
-        int minor = 0;
-        driver().cuDeviceGet(&device, ordinal);
-        driver().cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
-        driver().cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
-        oldest = std::min(oldest, 10 * major + minor);
+    for (const lamina::Device& device : detail::backend_info(Backend::cuda).devices) {
+        oldest = std::min(oldest, static_cast<const Device&>(detail::Access::state(device)->driver()).architecture());
     }
     return releases_for(driver().version, oldest);
 }
