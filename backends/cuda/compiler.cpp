@@ -155,8 +155,7 @@ LaunchLimits query_limits(const Device& device) {
             .max_threads = {of(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X), of(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                             of(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
             .max_threads_per_block = of(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-            .shared_bytes = device.max_shared_bytes(),
-            .multiprocessors = of(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
+            .shared_bytes = device.max_shared_bytes()};
 }
 
 class NvrtcCompiler final : public Compiler {

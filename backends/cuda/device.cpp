@@ -82,7 +82,7 @@ Device::~Device() = default;
 
 Traits Device::traits() const {
     // Pinned and managed allocations may be larger than the device's memory.
-    return {.max_allocation_bytes = std::numeric_limits<std::ptrdiff_t>::max(), .has_pinned_memory = true};
+    return {.max_allocation_bytes = std::numeric_limits<std::ptrdiff_t>::max()};
 }
 
 Abilities Device::abilities() {

@@ -54,9 +54,7 @@ private:
 class HostDevice final : public Device {
 public:
     const DeviceInfo& info() const override { return info_; }
-    Traits traits() const override {
-        return {.runs_at_once = true, .max_allocation_bytes = info_.memory_bytes, .has_pinned_memory = true};
-    }
+    Traits traits() const override { return {.runs_at_once = true, .max_allocation_bytes = info_.memory_bytes}; }
     Abilities abilities() override {
         return {.host_execution = &execution_, .host_registration = &registration_, .managed_memory = &managed_memory_};
     }

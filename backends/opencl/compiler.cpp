@@ -85,8 +85,7 @@ LaunchLimits OpenclCompiler::limits() const {
             .max_threads = {static_cast<Index>(threads.at(0)), static_cast<Index>(threads.at(1)),
                             static_cast<Index>(threads.at(2))},
             .max_threads_per_block = static_cast<Index>(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device)),
-            .shared_bytes = query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
-            .multiprocessors = query<CL_DEVICE_MAX_COMPUTE_UNITS>(device)};
+            .shared_bytes = query<CL_DEVICE_LOCAL_MEM_SIZE>(device)};
 }
 
 std::unique_ptr<Program> OpenclCompiler::compile(const std::string& source) {

@@ -35,7 +35,6 @@ OpenclDevice::OpenclDevice(std::string id, const cl::Device& device, const cl::C
       info_(describe_device(std::move(id), context_)),
       traits_{.allocations_are_indivisible = true,
               .max_allocation_bytes = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
-              .has_pinned_memory = true,
               .is_special_purpose = (query<CL_DEVICE_TYPE>(device) & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == 0} {}
 
 Abilities OpenclDevice::abilities() {

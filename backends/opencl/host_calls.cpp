@@ -52,7 +52,7 @@ std::byte* address_among(Addresses slots, std::size_t own_slot, const BufferMemo
 
 }  // namespace
 
-void enqueue_native_kernel(const cl::CommandQueue& queue, std::span<const Region> regions, HostTask task) {
+void NativeKernels::run(Queue& queue, std::span<const Region> regions, HostTask task) {
     struct BoundRegion {
         const BufferMemory* memory;
         std::size_t slot;
@@ -66,20 +66,17 @@ void enqueue_native_kernel(const cl::CommandQueue& queue, std::span<const Region
         bound.push_back({memory, static_cast<std::size_t>(known - buffers.begin()), region.offset});
         if (memory == nullptr || known != buffers.end()) continue;
         buffers.push_back(memory->buffer()());
-        learn_address(queue, *memory);
+        learn_address(native_of(queue), *memory);
     }
-    enqueue_with_buffers(queue, buffers, [bound = std::move(bound), task = std::move(task)](Addresses slots) {
-        std::vector<std::byte*> addresses(bound.size());
-        std::ranges::transform(bound, addresses.begin(), [&](const BoundRegion& region) {
-            return region.memory != nullptr ? address_among(slots, region.slot, *region.memory) + region.offset
-                                            : nullptr;
+    enqueue_with_buffers(
+        native_of(queue), buffers, [bound = std::move(bound), task = std::move(task)](Addresses slots) {
+            std::vector<std::byte*> addresses(bound.size());
+            std::ranges::transform(bound, addresses.begin(), [&](const BoundRegion& region) {
+                return region.memory != nullptr ? address_among(slots, region.slot, *region.memory) + region.offset
+                                                : nullptr;
+            });
+            task(addresses);
         });
-        task(addresses);
-    });
-}
-
-void NativeKernels::run(Queue& queue, std::span<const Region> regions, HostTask task) {
-    enqueue_native_kernel(native_of(queue), regions, std::move(task));
 }
 
 CallThread::~CallThread() {

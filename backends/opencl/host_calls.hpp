@@ -11,8 +11,6 @@
 
 namespace lamina::backend::opencl {
 
-void enqueue_native_kernel(const cl::CommandQueue& queue, std::span<const Region> regions, HostTask task);
-
 class NativeKernels final : public HostExecution {
 public:
     void run(Queue& queue, std::span<const Region> regions, HostTask task) override;

@@ -119,8 +119,8 @@ std::unique_ptr<Memory> OpenclRegistration::register_memory(std::span<std::byte>
     return memory;
 }
 
-std::byte* OpenclMapping::map(Queue& queue, Region region, MapAccess access) {
-    const cl_map_flags flags = CL_MAP_READ | (access == MapAccess::read_write ? CL_MAP_WRITE : 0);
+std::byte* OpenclMapping::map(Queue& queue, Region region, bool writable) {
+    const cl_map_flags flags = CL_MAP_READ | (writable ? CL_MAP_WRITE : 0);
     cl_int status = CL_SUCCESS;
     void* address = native_of(queue).enqueueMapBuffer(buffer_of(region), CL_FALSE, flags, region.offset, region.size,
                                                       nullptr, nullptr, &status);

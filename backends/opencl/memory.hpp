@@ -39,7 +39,7 @@ bool is_out_of_room(cl_int status, std::string_view call);
 
 class OpenclMapping final : public Mapping {
 public:
-    std::byte* map(Queue& queue, Region region, MapAccess access) override;
+    std::byte* map(Queue& queue, Region region, bool writable) override;
     void unmap(Queue& queue, Region region, std::byte* address) override;
 };
 

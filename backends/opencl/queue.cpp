@@ -106,7 +106,7 @@ void OpenclQueue::fill(Region target, std::span<const std::byte> pattern) {
 
 void OpenclQueue::call(std::function<void()> function) {
     if (context_.capabilities().native_kernels) {
-        enqueue_native_kernel(queue_, {}, [run = std::move(function)](std::span<std::byte* const> /*none*/) { run(); });
+        NativeKernels().run(*this, {}, [run = std::move(function)](std::span<std::byte* const> /*none*/) { run(); });
     } else {
         call_thread_.enqueue(context_.get(), queue_, std::move(function));
     }

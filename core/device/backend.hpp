@@ -102,7 +102,6 @@ struct Traits {
     // So unrelated arrays never share one.
     bool allocations_are_indivisible = false;
     std::size_t max_allocation_bytes = 0;
-    bool has_pinned_memory = false;
     // Neither a CPU nor a GPU, such as an FPGA or its emulator. It is opened only by name.
     bool is_special_purpose = false;
 };

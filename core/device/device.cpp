@@ -80,9 +80,8 @@ bool Device::supports(MemoryKind kind) const {
     const detail::DeviceState& device = detail::state_of(*this, "Device::supports");
     switch (kind) {
         case MemoryKind::device:
-            return true;
         case MemoryKind::pinned:
-            return device.traits().has_pinned_memory;
+            return true;
         case MemoryKind::managed:
             return device.abilities().managed_memory != nullptr;
     }

@@ -62,8 +62,7 @@ std::byte* HostMapping::map_by_driver() {
                                   "the array is mapped already, and only read-only mappings can share it");
         }
         submission.uses(block.usage, Touch::exclusive);
-        const auto access = use_ == HostUse::write ? backend::MapAccess::read_write : backend::MapAccess::read;
-        address = block.device.abilities().mapping->map(submission.queue(), region_of(view_), access);
+        address = block.device.abilities().mapping->map(submission.queue(), region_of(view_), use_ == HostUse::write);
         block.mappings += use_ == HostUse::write ? -1 : 1;
     }
     try {

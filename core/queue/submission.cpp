@@ -44,8 +44,7 @@ void Submission::uses(Usage& usage, Touch touch) {
 }
 
 Operand Submission::touch_view(const View& view, Touch touch) {
-    const BufferState& buffer = Access::state(view.buffer);
-    Block& block = *buffer.block;
+    Block& block = *Access::state(view.buffer).block;
     if (block.mappings != 0) {
         fail<InvalidArgument>("Queue", "an array of shape ", view.layout.shape,
                               " is mapped for the host; end the mapping before putting work on it");
@@ -55,8 +54,7 @@ Operand Submission::touch_view(const View& view, Touch touch) {
     uses(block.usage, indivisible ? touch : Touch::shared);
 
     const backend::Region region = region_of(view);
-    const std::size_t origin = block.region.offset + buffer.offset + static_cast<std::size_t>(view.layout.offset);
-    return {region, origin - region.offset};
+    return {region, offset_in_allocation(view) - region.offset};
 }
 
 Operand Submission::reads(const View& view) { return touch_view(view, Touch::read); }

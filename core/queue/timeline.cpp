@@ -28,8 +28,6 @@ Timeline::Fence Timeline::fence_at(Ticket ticket) {
     return fence_;
 }
 
-std::shared_ptr<const backend::Event> Timeline::fence(Ticket ticket) { return fence_at(ticket).event; }
-
 void Timeline::wait(Ticket ticket) {
     const Fence fence = fence_at(ticket);
     if (fence.event) fence.event->wait();

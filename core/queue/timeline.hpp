@@ -24,8 +24,12 @@ public:
     // Whether the ticket's work is known to have ended. It does not ask the driver.
     bool has_reached(Ticket ticket) const { return reached_ >= ticket; }
 
+    struct Fence {
+        Ticket ticket = 0;
+        std::shared_ptr<const backend::Event> event;
+    };
     // An event at or after the ticket, recorded only now that someone needs it. Null if there is nothing to wait for.
-    std::shared_ptr<const backend::Event> fence(Ticket ticket);
+    Fence fence_at(Ticket ticket);
     // Blocks.
     void wait(Ticket ticket);
 
@@ -51,16 +55,11 @@ public:
 private:
     static constexpr Ticket every_ticket = ~Ticket{0};
 
-    struct Fence {
-        Ticket ticket = 0;
-        std::shared_ptr<const backend::Event> event;
-    };
     struct Kept {
         Ticket ticket;
         std::shared_ptr<const void> object;
     };
 
-    Fence fence_at(Ticket ticket);
     void raise_reached(Ticket ticket);
     void poll() noexcept;
 

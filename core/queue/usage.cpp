@@ -28,7 +28,7 @@ void Usage::order(backend::Queue& queue, const std::shared_ptr<Timeline>& timeli
     for (const Use& other : uses_) {
         if (&other == &own) continue;
         const Ticket ticket = std::max(other.to_follow(touch), own.follows_inherited ? 0 : other.inherited);
-        if (const auto fence = other.timeline->fence(ticket)) queue.wait(*fence);
+        if (const auto fence = other.timeline->fence_at(ticket).event) queue.wait(*fence);
     }
     own.follows_inherited = true;
 }

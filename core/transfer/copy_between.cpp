@@ -35,15 +35,12 @@ Endpoint endpoint_of(const View& view, const Queue& given) {
     return {view, block.device.service_queue()};
 }
 
-std::size_t packed_bytes(const View& view) {
-    return static_cast<std::size_t>(element_count(view.layout.shape) * view.layout.element_size);
-}
-
 // From the heap and not a pool, since neither argument need be the host's.
 View host_scratch_like(const View& view) {
-    const std::shared_ptr<std::byte> bytes = allocate_host_bytes(packed_bytes(view), alignof(std::max_align_t));
-    if (!bytes) fail<OutOfMemory>("copy", "no room on the host for ", packed_bytes(view), " bytes on their way");
-    return {wrap_host_bytes({bytes.get(), packed_bytes(view)}, [bytes] {}),
+    const auto size = static_cast<std::size_t>(element_count(view.layout.shape) * view.layout.element_size);
+    const std::shared_ptr<std::byte> bytes = allocate_host_bytes(size, alignof(std::max_align_t));
+    if (!bytes) fail<OutOfMemory>("copy", "no room on the host for ", size, " bytes on their way");
+    return {wrap_host_bytes({bytes.get(), size}, [bytes] {}),
             packed_layout(view.layout.shape, view.layout.element_size)};
 }
 

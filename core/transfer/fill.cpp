@@ -45,19 +45,15 @@ void fill_with_pattern(const Queue& queue, const View& target, std::span<const s
     }
 }
 
-void check_and_fill(const Queue& queue, const View& target, std::span<const std::byte> pattern) {
-    constexpr std::string_view operation = "fill";
-    require_on_device(operation, "the target", target, state_of(queue, operation).device().handle());
-    require_writable(operation, "the target", target);
-    if (!has_no_elements(target)) fill_with_pattern(queue, target, pattern);
-}
-
 }  // namespace
 
 void fill_view(const Queue& queue, const View& target, std::span<const std::byte> element) {
-    check_and_fill(queue, target, shortest_pattern(element));
+    constexpr std::string_view operation = "fill";
+    require_on_device(operation, "the target", target, state_of(queue, operation).device().handle());
+    require_writable(operation, "the target", target);
+    if (!has_no_elements(target)) fill_with_pattern(queue, target, shortest_pattern(element));
 }
 
-void clear_view(const Queue& queue, const View& target) { check_and_fill(queue, target, std::array{std::byte{0}}); }
+void clear_view(const Queue& queue, const View& target) { fill_view(queue, target, std::array{std::byte{0}}); }
 
 }  // namespace lamina::detail

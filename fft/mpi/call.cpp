@@ -11,7 +11,7 @@ namespace {
 
 Pool message_pool(const fft::Options& options, const Device& device) {
     if (options.pool && options.pool->kind() == MemoryKind::pinned) return *options.pool;
-    return device.supports(MemoryKind::pinned) ? device.pool(MemoryKind::pinned) : Device::open("host").pool();
+    return device.pool(MemoryKind::pinned);
 }
 
 Index complex_bytes_of(const View& input, const View& output) {

@@ -51,7 +51,6 @@ struct LaunchLimits {
     Size3 max_threads;
     Index max_threads_per_block = 0;
     std::size_t shared_bytes = 0;  // for each block
-    Index multiprocessors = 0;
 };
 
 class Compiler : public Resource {

@@ -5,12 +5,10 @@
 
 namespace lamina::backend {
 
-enum class MapAccess { read, read_write };
-
 class Mapping : public Resource {
 public:
     // The address is valid once the queue has reached this point.
-    virtual std::byte* map(Queue& queue, Region region, MapAccess access) = 0;
+    virtual std::byte* map(Queue& queue, Region region, bool writable) = 0;
     virtual void unmap(Queue& queue, Region region, std::byte* address) = 0;
 };
 

@@ -8,7 +8,7 @@
 namespace lamina::detail::vkfft {
 namespace {
 
-const Target h100 = cuda_target({{0x7FFF'FFFF, 65535, 65535}, {1024, 1024, 64}, 1024, 227 << 10, 132});
+const Target h100 = cuda_target({{0x7FFF'FFFF, 65535, 65535}, {1024, 1024, 64}, 1024, 227 << 10});
 
 // The time to compile follows the length of the source, and reaches 5 s at about 400,000 characters.
 constexpr std::size_t most_characters = 200'000;

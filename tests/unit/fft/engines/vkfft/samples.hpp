@@ -7,7 +7,7 @@
 namespace lamina::detail::vkfft {
 
 inline backend::LaunchLimits limits_with(std::size_t local_kib) {
-    return {{1 << 30, 65535, 65535}, {1024, 1024, 64}, 1024, local_kib << 10, 1};
+    return {{1 << 30, 65535, 65535}, {1024, 1024, 64}, 1024, local_kib << 10};
 }
 
 inline Target gpu(std::size_t local_kib = 32, std::uint32_t vendor = 0) {
