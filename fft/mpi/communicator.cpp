@@ -20,52 +20,37 @@ bool mpi_is_running() {
     return initialised != 0 && finalised == 0;
 }
 
+struct ErrorType {
+    bool (*matches)(const std::exception& error);
+    std::exception_ptr (*make)(const std::string& text);
+};
+
+template <class Type>
+constexpr ErrorType type_entry{[](const std::exception& error) { return dynamic_cast<const Type*>(&error) != nullptr; },
+                               [](const std::string& text) { return std::make_exception_ptr(Type(text)); }};
+
+// Each comes before its base. The last also stands for any exception that is not lamina's.
+constexpr std::array error_types{type_entry<OutOfMemory>,  type_entry<InvalidArgument>, type_entry<Unsupported>,
+                                 type_entry<CompileError>, type_entry<BackendError>,    type_entry<Error>};
+
 // An exception in a form that can be sent.
 struct SentError {
-    enum class Kind { other, invalid_argument, out_of_memory, unsupported, backend, compile };
-
-    Kind kind = Kind::other;
+    std::size_t type = 0;  // an index of error_types
     FixedText message;
 };
 
 SentError sendable(const std::exception_ptr& error) noexcept {
     try {
         std::rethrow_exception(error);
-    } catch (const InvalidArgument& thrown) {
-        return {SentError::Kind::invalid_argument, {thrown.what()}};
-    } catch (const OutOfMemory& thrown) {
-        return {SentError::Kind::out_of_memory, {thrown.what()}};
     } catch (const std::bad_alloc&) {
-        return {SentError::Kind::out_of_memory, {"the host is out of memory"}};
-    } catch (const Unsupported& thrown) {
-        return {SentError::Kind::unsupported, {thrown.what()}};
-    } catch (const CompileError& thrown) {
-        return {SentError::Kind::compile, {thrown.what()}};
-    } catch (const BackendError& thrown) {
-        return {SentError::Kind::backend, {thrown.what()}};
+        return {0, {"the host is out of memory"}};
     } catch (const std::exception& thrown) {
-        return {SentError::Kind::other, {thrown.what()}};
+        std::size_t type = 0;
+        while (type + 1 < error_types.size() && !error_types[type].matches(thrown)) ++type;
+        return {type, {thrown.what()}};
     } catch (...) {
-        return {SentError::Kind::other, {"an exception of an unknown type was thrown"}};
+        return {error_types.size() - 1, {"an exception of an unknown type was thrown"}};
     }
-}
-
-[[noreturn]] void throw_as(SentError::Kind kind, const std::string& message) {
-    switch (kind) {
-        case SentError::Kind::invalid_argument:
-            throw InvalidArgument(message);
-        case SentError::Kind::out_of_memory:
-            throw OutOfMemory(message);
-        case SentError::Kind::unsupported:
-            throw Unsupported(message);
-        case SentError::Kind::backend:
-            throw BackendError(message);
-        case SentError::Kind::compile:
-            throw CompileError(message);
-        case SentError::Kind::other:
-            break;
-    }
-    throw Error(message);
 }
 
 // For calls on the caller's communicator, whose handler may return errors.
@@ -74,24 +59,24 @@ void check_status(std::string_view operation, std::string_view call, int status)
     std::array<char, MPI_MAX_ERROR_STRING> reason{};
     int length = 0;
     MPI_Error_string(status, reason.data(), &length);
-    throw BackendError(message(operation, ": ", call, " failed with ", reason.data()));
+    fail<BackendError>(operation, call, " failed with ", reason.data());
 }
 
 }  // namespace
 
 void require_running_mpi(std::string_view operation) {
     if (!mpi_is_running()) {
-        throw InvalidArgument(message(operation, ": MPI is not running; call this between MPI_Init and MPI_Finalize"));
+        fail<InvalidArgument>(operation, "MPI is not running; call this between MPI_Init and MPI_Finalize");
     }
 }
 
 Communicator::Communicator(std::string_view operation, MPI_Comm original) {
     require_running_mpi(operation);
-    if (original == MPI_COMM_NULL) throw InvalidArgument(message(operation, ": the communicator is MPI_COMM_NULL"));
+    if (original == MPI_COMM_NULL) fail<InvalidArgument>(operation, "the communicator is MPI_COMM_NULL");
     int joins_two_groups = 0;
     check_status(operation, "MPI_Comm_test_inter", MPI_Comm_test_inter(original, &joins_two_groups));
     if (joins_two_groups != 0) {
-        throw InvalidArgument(message(operation, ": the communicator joins two groups; use MPI_Intercomm_merge first"));
+        fail<InvalidArgument>(operation, "the communicator joins two groups; use MPI_Intercomm_merge first");
     }
     check_status(operation, "MPI_Comm_dup", MPI_Comm_dup(original, &handle_));
     MPI_Comm_set_errhandler(handle_, MPI_ERRORS_ARE_FATAL);
@@ -111,7 +96,8 @@ void Communicator::agree(std::string_view operation, const DeferredError& deferr
     MPI_Allreduce(MPI_IN_PLACE, &culprit, 1, MPI_INT, MPI_MIN, handle_);
     if (culprit == size_) return;
     const SentError error = value_on(culprit, culprit == rank_ ? sendable(deferred.error()) : SentError{});
-    throw_as(error.kind, message(operation, ": on rank ", culprit, ": ", error.message.view()));
+    std::rethrow_exception(
+        error_types[error.type].make(message(operation, ": on rank ", culprit, ": ", error.message.view())));
 }
 
 PendingMessages::PendingMessages(const Communicator& communicator, Index longest_message_bytes)

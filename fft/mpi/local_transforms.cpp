@@ -10,10 +10,6 @@ const View& signal_of(const LocalTransform& piece) {
     return piece.direction == fft::Direction::forward ? piece.input : piece.output;
 }
 
-const View& spectrum_of(const LocalTransform& piece) {
-    return piece.direction == fft::Direction::forward ? piece.output : piece.input;
-}
-
 }  // namespace
 
 LocalTransforms::LocalTransforms(const Device& device, const GlobalProblem& problem, fft::Options options)
@@ -27,7 +23,8 @@ void LocalTransforms::run(const Queue& queue, const LocalTransform& piece) {
 }
 
 fft::Explanation LocalTransforms::explain(const LocalTransform& piece) {
-    return explain_plan(plan_for(piece), piece.direction, signal_of(piece), spectrum_of(piece));
+    const View& spectrum = piece.direction == fft::Direction::forward ? piece.output : piece.input;
+    return explain_plan(plan_for(piece), piece.direction, signal_of(piece), spectrum);
 }
 
 const detail::PlanState* LocalTransforms::plan_for(const LocalTransform& piece) {

@@ -19,8 +19,10 @@ std::string_view name_of(fft::Direction direction) {
     return direction == fft::Direction::forward ? "mpi::Plan::forward" : "mpi::Plan::inverse";
 }
 
-void require_plan(const PlanState* plan, std::string_view operation) {
+template <class State>
+State& state_of_plan(State* plan, std::string_view operation) {
     if (plan == nullptr) refuse_empty_handle(operation, "mpi::Plan");
+    return *plan;
 }
 
 }  // namespace
@@ -145,24 +147,14 @@ std::shared_ptr<PlanState> make_plan(MPI_Comm communicator, const Device& device
     return state;
 }
 
-Device plan_device(const PlanState* plan) {
-    require_plan(plan, "mpi::Plan::device");
-    return plan->device();
-}
+Device plan_device(const PlanState* plan) { return state_of_plan(plan, "mpi::Plan::device").device(); }
 
-Box signal_box(const PlanState* plan) {
-    require_plan(plan, "mpi::Plan::signal_box");
-    return plan->signal_box();
-}
+Box signal_box(const PlanState* plan) { return state_of_plan(plan, "mpi::Plan::signal_box").signal_box(); }
 
-Box spectrum_box(const PlanState* plan) {
-    require_plan(plan, "mpi::Plan::spectrum_box");
-    return plan->spectrum_box();
-}
+Box spectrum_box(const PlanState* plan) { return state_of_plan(plan, "mpi::Plan::spectrum_box").spectrum_box(); }
 
 void run_plan(PlanState* plan, fft::Direction direction, const Queue& queue, const View& input, const View& output) {
-    require_plan(plan, name_of(direction));
-    plan->run(direction, queue, input, output);
+    state_of_plan(plan, name_of(direction)).run(direction, queue, input, output);
 }
 
 }  // namespace lamina::detail::distributed

@@ -1,7 +1,7 @@
 // Lays the buffers out in one allocation from each pool.
 #include "fft/mpi/workspace.hpp"
 
-#include <lamina/host_memory.hpp>
+#include <lamina/detail/host_memory.hpp>
 
 #include "core/support/arithmetic.hpp"
 
@@ -30,9 +30,7 @@ View Workspace::packed(const Buffer& buffer, const Shape& shape, std::size_t byt
 }
 
 std::span<std::byte> host_bytes(const View& view) {
-    const Layout& layout = view.layout;
-    const Index size = element_count(layout.shape) * layout.element_size;
-    return host_span(Array<std::byte>(view.buffer, {size}, {}, layout.offset));
+    return {host_elements(view), static_cast<std::size_t>(element_count(view.layout.shape) * view.layout.element_size)};
 }
 
 }  // namespace lamina::detail::distributed
