@@ -1,4 +1,6 @@
 // The host as a device.
+#include <unistd.h>
+
 #include <array>
 #include <fstream>
 
@@ -14,13 +16,14 @@
 namespace lamina::backend::host {
 namespace {
 
-std::string processor_name() {
-    std::ifstream file("/proc/cpuinfo");
+// From a file of lines of the form "key: value".
+std::optional<std::string> system_value(const char* path, std::string_view key) {
+    std::ifstream file(path);
     for (std::string line; std::getline(file, line);) {
         const auto separator = line.find(": ");
-        if (line.starts_with("model name") && separator != std::string::npos) return line.substr(separator + 2);
+        if (line.starts_with(key) && separator != std::string::npos) return line.substr(separator + 2);
     }
-    return "CPU";
+    return std::nullopt;
 }
 
 class ImmediateExecution final : public HostExecution {
@@ -63,15 +66,19 @@ public:
         return allocate_memory(bytes, kind);
     }
     std::unique_ptr<Queue> make_queue() override { return host::make_queue(); }
-    std::optional<std::size_t> free_memory_bytes() override { return available_memory_bytes(); }
+    // Unlike the count of free pages, this includes the file cache, which the system gives up on demand.
+    std::optional<std::size_t> free_memory_bytes() override {
+        const auto kibibytes = system_value("/proc/meminfo", "MemAvailable");
+        return kibibytes ? std::optional(std::stoull(*kibibytes) * 1024) : std::nullopt;
+    }
 
 private:
     DeviceInfo info_{.id = "host",
-                     .name = processor_name(),
+                     .name = system_value("/proc/cpuinfo", "model name").value_or("CPU"),
                      .backend = Backend::host,
                      .is_cpu = true,
                      .has_double = true,
-                     .memory_bytes = physical_memory_bytes(),
+                     .memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)),
                      .base_alignment = base_alignment};
     ImmediateExecution execution_;
     PlainRegistration registration_;

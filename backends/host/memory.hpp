@@ -11,7 +11,4 @@ inline constexpr std::size_t base_alignment = 128;
 // Null if there is no room.
 std::unique_ptr<Memory> allocate_memory(std::size_t bytes, MemoryKind kind);
 
-std::size_t physical_memory_bytes();
-std::optional<std::size_t> available_memory_bytes();
-
 }  // namespace lamina::backend::host

@@ -13,7 +13,6 @@ public:
     std::string_view prelude() const override;
     std::string identity() const override;
     LaunchLimits limits() const override;
-    bool reports_occupancy() const override { return false; }
 
     std::unique_ptr<Program> compile(const std::string& source) override;
     std::unique_ptr<Program> load(std::span<const std::byte> binary) override;

@@ -19,7 +19,6 @@ public:
 
     std::unique_ptr<Memory> allocate(std::size_t bytes, MemoryKind kind) override;
     std::unique_ptr<Queue> make_queue() override;
-    std::optional<std::size_t> free_memory_bytes() override { return std::nullopt; }
     bool wants_bounce_buffer(const std::byte* on_host) override {
         return !info_.is_cpu && !context_.capabilities().shares_host_memory &&
                !context_.pinned_memory.contains(on_host);

@@ -76,10 +76,6 @@ public:
         return list;
     }
 
-    std::optional<Index> active_blocks(Index /*threads_per_block*/, std::size_t /*shared_bytes*/) const override {
-        return std::nullopt;
-    }
-
     Index suggested_block_size(std::size_t /*shared_bytes*/) const override {
         const Index most = std::min<Index>(256, attributes_.max_threads_per_block);
         return most > attributes_.warp_size ? most - most % std::max<Index>(attributes_.warp_size, 1) : most;

@@ -134,7 +134,7 @@ public:
     virtual std::unique_ptr<Memory> allocate(std::size_t bytes, MemoryKind kind) = 0;
     virtual std::unique_ptr<Queue> make_queue() = 0;
     // None if the driver cannot say.
-    virtual std::optional<std::size_t> free_memory_bytes() = 0;
+    virtual std::optional<std::size_t> free_memory_bytes() { return std::nullopt; }
     // Whether a large transfer to or from this host address is faster by way of pinned memory.
     virtual bool wants_bounce_buffer(const std::byte* /*on_host*/) { return false; }
 };

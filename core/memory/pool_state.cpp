@@ -104,7 +104,8 @@ void PoolState::climb_ladder(PooledBlock& block, std::size_t bytes) {
     if (holds_too_much_idle(stats(), bytes)) release_free_slabs();
     const std::size_t usual_bytes = caching_ ? slab_bytes_for(bytes, fit_, limit_bytes()) : bytes;
     if (usual_bytes != bytes && grow(block, arena, usual_bytes, bytes)) return;
-    if (grow(block, arena, bytes, bytes) || reuse(block, other_arena(arena), bytes)) return;
+    RangeAllocator& other_arena = arenas_[is_small_request(bytes) ? 1 : 0];
+    if (grow(block, arena, bytes, bytes) || reuse(block, other_arena, bytes)) return;
     trim();
     if (reuse(block, arena, bytes) || grow(block, arena, bytes, bytes)) return;
     if (stats().reserved_bytes + bytes <= limit_bytes()) {
@@ -115,10 +116,6 @@ void PoolState::climb_ladder(PooledBlock& block, std::size_t bytes) {
 }
 
 RangeAllocator& PoolState::arena_for(std::size_t bytes) { return arenas_[is_small_request(bytes) ? 0 : 1]; }
-
-RangeAllocator& PoolState::other_arena(const RangeAllocator& arena) {
-    return arenas_[&arena == arenas_.data() ? 1 : 0];
-}
 
 bool PoolState::reuse(PooledBlock& block, RangeAllocator& arena, std::size_t bytes) {
     const std::lock_guard lock(mutex_);

@@ -52,7 +52,6 @@ private:
     };
 
     RangeAllocator& arena_for(std::size_t bytes);
-    RangeAllocator& other_arena(const RangeAllocator& arena);
     bool reuse(PooledBlock& block, RangeAllocator& arena, std::size_t bytes);
     bool grow(PooledBlock& block, RangeAllocator& arena, std::size_t slab_bytes, std::size_t bytes);
     void climb_ladder(PooledBlock& block, std::size_t bytes);

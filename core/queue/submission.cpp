@@ -24,9 +24,8 @@ Submission::~Submission() {
 
 void Submission::note_touched() noexcept {
     auto& touched = device().submissions.touched;
-    Timeline& timeline = *queue_.timeline();
-    const Ticket ticket = timeline.advance();
-    for (const auto& entry : touched) entry.usage->note(timeline, ticket, entry.touch);
+    const Ticket ticket = timeline()->advance();
+    for (const auto& entry : touched) entry.usage->note(timeline(), ticket, entry.touch);
     touched.clear();
 }
 
@@ -68,7 +67,7 @@ Operand Submission::lends(const View& view) {
     // The caller's own queue goes on after its last handle here, so pooled memory keeps one until it is freed.
     Block& block = *Access::state(view.buffer).block;
     const auto keeper = queue_.owner() == QueueOwner::both && block.pool() ? queue_.shared_from_this() : nullptr;
-    if (lock_) block.usage.lend(*queue_.timeline(), keeper);
+    if (lock_) block.usage.lend(timeline(), keeper);
     return operand;
 }
 

@@ -33,20 +33,16 @@ void Usage::order(backend::Queue& queue, const std::shared_ptr<Timeline>& timeli
     own.follows_inherited = true;
 }
 
-void Usage::note(const Timeline& timeline, Ticket ticket, Touch touch) noexcept {
-    for (Use& use : uses_) {
-        if (use.timeline.get() != &timeline) continue;
-        use.any = ticket;
-        if (touch == Touch::exclusive) use.exclusive = ticket;
-    }
+void Usage::note(const std::shared_ptr<Timeline>& timeline, Ticket ticket, Touch touch) noexcept {
+    Use& own = use_by(timeline);
+    own.any = ticket;
+    if (touch == Touch::exclusive) own.exclusive = ticket;
 }
 
-void Usage::lend(const Timeline& timeline, const std::shared_ptr<const void>& keeper) noexcept {
-    for (Use& use : uses_) {
-        if (use.timeline.get() != &timeline) continue;
-        use.lent = true;
-        use.keeper = keeper;
-    }
+void Usage::lend(const std::shared_ptr<Timeline>& timeline, const std::shared_ptr<const void>& keeper) noexcept {
+    Use& own = use_by(timeline);
+    own.lent = true;
+    own.keeper = keeper;
 }
 
 void Usage::inherit(const Usage& earlier) {

@@ -21,10 +21,10 @@ public:
     // Makes `queue`, which `timeline` belongs to, wait for the work that `touch` conflicts with.
     void order(backend::Queue& queue, const std::shared_ptr<Timeline>& timeline, Touch touch);
     // Records that the work with this ticket uses the resource. Call it after order(), once the work is enqueued.
-    void note(const Timeline& timeline, Ticket ticket, Touch touch) noexcept;
+    void note(const std::shared_ptr<Timeline>& timeline, Ticket ticket, Touch touch) noexcept;
     // Records that the user may enqueue work which lamina cannot see, for as long as the resource lives. `keeper`, if
     // any, keeps the queue alive that long. Call it after order().
-    void lend(const Timeline& timeline, const std::shared_ptr<const void>& keeper) noexcept;
+    void lend(const std::shared_ptr<Timeline>& timeline, const std::shared_ptr<const void>& keeper) noexcept;
 
     // Takes on the unfinished work of the memory's earlier owner, which every later user must wait for.
     void inherit(const Usage& earlier);

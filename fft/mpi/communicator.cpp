@@ -29,7 +29,7 @@ template <class Type>
 constexpr ErrorType type_entry{[](const std::exception& error) { return dynamic_cast<const Type*>(&error) != nullptr; },
                                [](const std::string& text) { return std::make_exception_ptr(Type(text)); }};
 
-// Each comes before its base. The last also stands for any exception that is not lamina's.
+// Each comes before its base. The first also stands for std::bad_alloc, and the last for any other exception.
 constexpr std::array error_types{type_entry<OutOfMemory>,  type_entry<InvalidArgument>, type_entry<Unsupported>,
                                  type_entry<CompileError>, type_entry<BackendError>,    type_entry<Error>};
 

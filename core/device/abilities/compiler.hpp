@@ -29,7 +29,7 @@ public:
     // Without the one for dynamic shared memory, if the backend needs one. None if the driver cannot say.
     virtual std::optional<std::vector<Parameter>> parameters() const = 0;
     // Blocks that one multiprocessor runs at once. None unless Compiler::reports_occupancy().
-    virtual std::optional<Index> active_blocks(Index threads_per_block, std::size_t shared_bytes) const = 0;
+    virtual std::optional<Index> active_blocks(Index /*threads*/, std::size_t /*shared_bytes*/) const { return {}; }
     virtual Index suggested_block_size(std::size_t shared_bytes) const = 0;
 
     virtual void launch(Queue& queue, const Launch& launch, std::span<const Argument> arguments) = 0;
@@ -60,7 +60,7 @@ public:
     // Everything that a binary depends on but its source: the device, the driver, the compiler and its options.
     virtual std::string identity() const = 0;
     virtual LaunchLimits limits() const = 0;
-    virtual bool reports_occupancy() const = 0;
+    virtual bool reports_occupancy() const { return false; }
 
     // Takes the source as it is, with no prelude. Throws CompileError with the log.
     virtual std::unique_ptr<Program> compile(const std::string& source) = 0;
