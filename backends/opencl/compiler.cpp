@@ -16,19 +16,9 @@ namespace {
 // Argument information lets a launch be checked. Some drivers print their warnings on the program's standard error.
 constexpr const char* build_options = "-cl-kernel-arg-info -w";
 
-// PoCL (3.1) makes a kernel's machine code at its first launch, and a binary holds it only from then on.
-bool compiles_at_launch(const cl::Device& device) {
-    const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device));
-    return query<CL_PLATFORM_NAME>(platform, "clGetPlatformInfo") == "Portable Computing Language";
-}
-
 class OpenclProgram final : public Program {
 public:
-    OpenclProgram(const Context& context, cl::Program program, bool compiles_at_launch)
-        : context_(context),
-          program_(std::move(program)),
-          compiles_at_launch_(compiles_at_launch),
-          first_launch_{compiles_at_launch, {}, {}} {}
+    OpenclProgram(const Context& context, cl::Program program) : context_(context), program_(std::move(program)) {}
 
     std::unique_ptr<Kernel> kernel(const std::string& name) override {
         cl_int status = CL_SUCCESS;
@@ -52,8 +42,14 @@ public:
         return bytes;
     }
 
-    bool has_whole_binary() const override {
-        if (!compiles_at_launch_) return true;
+    // PoCL (3.1) makes a kernel's machine code at its first launch, and a binary holds it only from then on.
+    bool watch_first_launch() override {
+        const cl::Platform platform(query<CL_DEVICE_PLATFORM>(context_.device()));
+        const std::string name = query<CL_PLATFORM_NAME>(platform, "clGetPlatformInfo");
+        return first_launch_.is_wanted = name == "Portable Computing Language";
+    }
+
+    bool has_run() const override {
         const std::lock_guard lock(first_launch_.mutex);
         cl_int status = CL_QUEUED;
         if (first_launch_.event() != nullptr) first_launch_.event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status);
@@ -63,7 +59,6 @@ public:
 private:
     const Context& context_;
     cl::Program program_;
-    bool compiles_at_launch_;
     FirstLaunch first_launch_;
 };
 
@@ -109,7 +104,7 @@ std::unique_ptr<Program> OpenclCompiler::build(cl::Program program) {
                                            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(context_.device())));
     }
     check(status, "clBuildProgram");
-    return std::make_unique<OpenclProgram>(context_, std::move(program), compiles_at_launch(context_.device()));
+    return std::make_unique<OpenclProgram>(context_, std::move(program));
 }
 
 }  // namespace lamina::backend::opencl

@@ -25,7 +25,7 @@ void ProgramSaver::save(const backend::Program& program, const Destination& dest
 }
 
 void ProgramSaver::save_once_whole(const std::shared_ptr<backend::Program>& program, Destination destination) {
-    if (program->has_whole_binary()) return save(*program, destination);
+    if (!program->watch_first_launch()) return save(*program, destination);
     const std::lock_guard lock(mutex_);
     waiting_.push_back({program, std::move(destination)});
     has_waiting_ = true;
@@ -38,7 +38,7 @@ void ProgramSaver::save_launched() {
         const std::lock_guard lock(mutex_);
         for (Waiting& waiting : waiting_) {
             auto program = waiting.program.lock();
-            if (!program || !program->has_whole_binary()) continue;
+            if (!program || !program->has_run()) continue;
             due.emplace_back(std::move(program), std::move(waiting.destination));
             waiting.program.reset();
         }

@@ -21,7 +21,7 @@ public:
         std::string label;  // for the log
     };
 
-    // At once if the program has its whole binary, and else at the first save_launched() after it has.
+    // At once, or if a launch adds to the binary, at the first save_launched() after one has ended.
     void save_once_whole(const std::shared_ptr<backend::Program>& program, Destination destination);
     // Does those saves that are due.
     void save_launched();

@@ -42,8 +42,10 @@ public:
     virtual std::unique_ptr<Kernel> kernel(const std::string& name) = 0;
     // What Compiler::load takes.
     virtual std::vector<std::byte> binary() const = 0;
-    // False while the first launch of a kernel may still add machine code to the binary. Does not block.
-    virtual bool has_whole_binary() const { return true; }
+    // Whether a kernel's first launch compiles it further, and so adds to the binary. If so, has_run() tells from now
+    // on whether such a launch has ended, without blocking.
+    virtual bool watch_first_launch() { return false; }
+    virtual bool has_run() const { return false; }
 };
 
 struct LaunchLimits {
