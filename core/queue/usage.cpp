@@ -23,6 +23,10 @@ void Usage::forget_finished() {
 
 void Usage::order(backend::Queue& queue, const std::shared_ptr<Timeline>& timeline, Touch touch) {
     if (uses_.size() == 1 && uses_.front().timeline == timeline) return;
+    // Nobody waits for a queue whose last handle has gone, so only asking the driver shows that its work has ended.
+    for (const Use& use : uses_) {
+        if (use.timeline->is_closed()) use.timeline->fence_at(use.any);
+    }
     forget_finished();
     Use& own = use_by(timeline);
     for (const Use& other : uses_) {

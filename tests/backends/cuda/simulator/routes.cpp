@@ -145,6 +145,22 @@ TEST_CASE("a stream that is adopted anew for each call needs no new plan of cuFF
     CHECK(later_reserved == reserved);
 }
 
+TEST_CASE("arrays and kernels forget the adopted queues whose work has ended", "[routes]") {
+    const Device device = Device::open("cuda:0");
+    const test::raw::ContextGuard guard(cuda::native_context(device));
+    const test::raw::OwnedStream stream = test::raw::new_stream();
+    const auto data = zeros<float>(Queue(device), {64});
+    const auto events_after = [&](int calls) {
+        for (int call = 0; call < calls; ++call) {
+            assign(cuda::adopt(device, stream.get()), data, data + 1);
+            cuda::adopt(device, stream.get()).finish();
+        }
+        return cuda_sim::live_objects().events;
+    };
+    const std::size_t events = events_after(2);
+    CHECK(events_after(10) == events);
+}
+
 TEST_CASE("when a call of cuFFT's planning fails, VkFFT does the transform", "[routes]") {
     const Queue queue(Device::open("cuda:0"));
     const auto data = to_device(queue, std::vector<std::complex<float>>{1, 2, 3, 4});
