@@ -25,7 +25,7 @@ public:
         cl::Kernel found(program_, name.c_str(), &status);
         if (status == CL_INVALID_KERNEL_NAME) return nullptr;
         check(status, "clCreateKernel");
-        return make_kernel(context_, std::move(found));
+        return make_kernel(context_, std::move(found), first_launch_);
     }
 
     // An adopted context may have other devices, for which the program has no binary.
@@ -42,9 +42,24 @@ public:
         return bytes;
     }
 
+    // PoCL (3.1) makes a kernel's machine code at its first launch, and a binary holds it only from then on.
+    bool watch_first_launch() override {
+        const cl::Platform platform(query<CL_DEVICE_PLATFORM>(context_.device()));
+        const std::string name = query<CL_PLATFORM_NAME>(platform, "clGetPlatformInfo");
+        return first_launch_.is_wanted = name == "Portable Computing Language";
+    }
+
+    bool has_run() const override {
+        const std::lock_guard lock(first_launch_.mutex);
+        cl_int status = CL_QUEUED;
+        if (first_launch_.event() != nullptr) first_launch_.event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status);
+        return status == CL_COMPLETE;
+    }
+
 private:
     const Context& context_;
     cl::Program program_;
+    FirstLaunch first_launch_;
 };
 
 }  // namespace
@@ -57,11 +72,6 @@ std::string OpenclCompiler::identity() const {
                            query<CL_DEVICE_VERSION>(device), '|', query<CL_DRIVER_VERSION>(device), '|', build_options);
 }
 
-bool OpenclCompiler::compiles_at_launch() const {
-    const cl::Platform platform(query<CL_DEVICE_PLATFORM>(context_.device()));
-    return query<CL_PLATFORM_NAME>(platform, "clGetPlatformInfo") == "Portable Computing Language";
-}
-
 LaunchLimits OpenclCompiler::limits() const {
     const cl::Device& device = context_.device();
     const auto threads = query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device);
@@ -70,8 +80,7 @@ LaunchLimits OpenclCompiler::limits() const {
             .max_threads = {static_cast<Index>(threads.at(0)), static_cast<Index>(threads.at(1)),
                             static_cast<Index>(threads.at(2))},
             .max_threads_per_block = static_cast<Index>(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device)),
-            .shared_bytes = query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
-            .multiprocessors = query<CL_DEVICE_MAX_COMPUTE_UNITS>(device)};
+            .shared_bytes = query<CL_DEVICE_LOCAL_MEM_SIZE>(device)};
 }
 
 std::unique_ptr<Program> OpenclCompiler::compile(const std::string& source) {

@@ -102,7 +102,6 @@ struct Traits {
     // So unrelated arrays never share one.
     bool allocations_are_indivisible = false;
     std::size_t max_allocation_bytes = 0;
-    bool has_pinned_memory = false;
     // Neither a CPU nor a GPU, such as an FPGA or its emulator. It is opened only by name.
     bool is_special_purpose = false;
 };
@@ -135,7 +134,7 @@ public:
     virtual std::unique_ptr<Memory> allocate(std::size_t bytes, MemoryKind kind) = 0;
     virtual std::unique_ptr<Queue> make_queue() = 0;
     // None if the driver cannot say.
-    virtual std::optional<std::size_t> free_memory_bytes() = 0;
+    virtual std::optional<std::size_t> free_memory_bytes() { return std::nullopt; }
     // Whether a large transfer to or from this host address is faster by way of pinned memory.
     virtual bool wants_bounce_buffer(const std::byte* /*on_host*/) { return false; }
 };

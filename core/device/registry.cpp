@@ -1,15 +1,10 @@
 // Discovering each backend's devices once, and keeping them.
 #include "core/device/registry.hpp"
 
-#include <algorithm>
-#include <array>
 #include <list>
 #include <mutex>
 
-#include <lamina/errors.hpp>
-
 #include "core/device/device_state.hpp"
-#include "core/support/message.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -32,8 +27,8 @@ Registry& registry() {
 }
 
 BackendInfo discover(Backend backend) {
-    const BuiltBackend* built = built_backend(backend);
-    if (built == nullptr) {
+    const auto built = built_backend(backend);
+    if (!built) {
         return {backend, false, {}, "this build of lamina does not have it (see LAMINA_BACKENDS)"};
     }
     backend::Discovery found = built->discover();
@@ -44,11 +39,6 @@ BackendInfo discover(Backend backend) {
 
 }  // namespace
 
-const BuiltBackend* built_backend(Backend backend) {
-    const auto built = std::ranges::find(built_backends(), backend, &BuiltBackend::backend);
-    return built != built_backends().end() ? &*built : nullptr;
-}
-
 const BackendInfo& backend_info(Backend backend) {
     auto& slot = registry().slots.at(static_cast<std::size_t>(backend));
     std::call_once(slot.discovered, [&] { slot.info = discover(backend); });
@@ -58,14 +48,6 @@ const BackendInfo& backend_info(Backend backend) {
 Device keep_device(std::unique_ptr<backend::Device> driver) {
     const std::lock_guard lock(registry().mutex);
     return registry().devices.emplace_back(std::move(driver)).handle();
-}
-
-Device device_of(const backend::Device& driver) {
-    const std::lock_guard lock(registry().mutex);
-    for (DeviceState& device : registry().devices) {
-        if (&device.driver() == &driver) return device.handle();
-    }
-    fail<InvalidArgument>("Device", driver.info().id, " is not known to lamina");
 }
 
 }  // namespace lamina::detail

@@ -24,9 +24,8 @@ Submission::~Submission() {
 
 void Submission::note_touched() noexcept {
     auto& touched = device().submissions.touched;
-    Timeline& timeline = *queue_.timeline();
-    const Ticket ticket = timeline.advance();
-    for (const auto& entry : touched) entry.usage->note(timeline, ticket, entry.touch);
+    const Ticket ticket = timeline()->advance();
+    for (const auto& entry : touched) entry.usage->note(timeline(), ticket, entry.touch);
     touched.clear();
 }
 
@@ -44,8 +43,7 @@ void Submission::uses(Usage& usage, Touch touch) {
 }
 
 Operand Submission::touch_view(const View& view, Touch touch) {
-    const BufferState& buffer = Access::state(view.buffer);
-    Block& block = *buffer.block;
+    Block& block = *Access::state(view.buffer).block;
     if (block.mappings != 0) {
         fail<InvalidArgument>("Queue", "an array of shape ", view.layout.shape,
                               " is mapped for the host; end the mapping before putting work on it");
@@ -55,8 +53,7 @@ Operand Submission::touch_view(const View& view, Touch touch) {
     uses(block.usage, indivisible ? touch : Touch::shared);
 
     const backend::Region region = region_of(view);
-    const std::size_t origin = block.region.offset + buffer.offset + static_cast<std::size_t>(view.layout.offset);
-    return {region, origin - region.offset};
+    return {region, offset_in_allocation(view) - region.offset};
 }
 
 Operand Submission::reads(const View& view) { return touch_view(view, Touch::read); }
@@ -77,7 +74,7 @@ Operand Submission::lends(const View& view) {
     // The caller's own queue goes on after its last handle here, so pooled memory keeps one until it is freed.
     Block& block = *Access::state(view.buffer).block;
     const auto keeper = queue_.owner() == QueueOwner::both && block.pool() ? queue_.shared_from_this() : nullptr;
-    if (lock_) block.usage.lend(*queue_.timeline(), keeper);
+    if (lock_) block.usage.lend(timeline(), keeper);
     return operand;
 }
 

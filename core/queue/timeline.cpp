@@ -28,8 +28,6 @@ Timeline::Fence Timeline::fence_at(Ticket ticket) {
     return fence_;
 }
 
-std::shared_ptr<const backend::Event> Timeline::fence(Ticket ticket) { return fence_at(ticket).event; }
-
 void Timeline::wait(Ticket ticket) {
     const Fence fence = fence_at(ticket);
     if (fence.event) fence.event->wait();
@@ -90,6 +88,7 @@ void Timeline::close(std::shared_ptr<const backend::Event> last) noexcept {
         if (!last) raise_reached(every_ticket);
         fence_ = {every_ticket, std::move(last)};
         queue_ = nullptr;
+        is_closed_ = true;
     }
     poll();
 }

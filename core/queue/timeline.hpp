@@ -24,8 +24,12 @@ public:
     // Whether the ticket's work is known to have ended. It does not ask the driver.
     bool has_reached(Ticket ticket) const { return reached_ >= ticket; }
 
+    struct Fence {
+        Ticket ticket = 0;
+        std::shared_ptr<const backend::Event> event;
+    };
     // An event at or after the ticket, recorded only now that someone needs it. Null if there is nothing to wait for.
-    std::shared_ptr<const backend::Event> fence(Ticket ticket);
+    Fence fence_at(Ticket ticket);
     // Blocks.
     void wait(Ticket ticket);
 
@@ -40,6 +44,8 @@ public:
     // Called as the queue is destroyed. `last` is an event after all of its work, or null if that has ended. Blocks if
     // any object is still kept, since nothing would release it later.
     void close(std::shared_ptr<const backend::Event> last) noexcept;
+    // Whether the queue's last handle has gone. The work on an adopted queue may go on after that.
+    bool is_closed() const { return is_closed_; }
     bool has_ended() const { return has_reached(every_ticket); }
 
     // The first exception of a host function, for Queue::finish.
@@ -49,21 +55,17 @@ public:
 private:
     static constexpr Ticket every_ticket = ~Ticket{0};
 
-    struct Fence {
-        Ticket ticket = 0;
-        std::shared_ptr<const backend::Event> event;
-    };
     struct Kept {
         Ticket ticket;
         std::shared_ptr<const void> object;
     };
 
-    Fence fence_at(Ticket ticket);
     void raise_reached(Ticket ticket);
     void poll() noexcept;
 
     std::atomic<Ticket> issued_ = 0;
     std::atomic<Ticket> reached_ = 0;
+    std::atomic<bool> is_closed_ = false;
 
     std::mutex fence_mutex_;
     backend::Queue* queue_;  // null once closed

@@ -23,30 +23,30 @@ void Usage::forget_finished() {
 
 void Usage::order(backend::Queue& queue, const std::shared_ptr<Timeline>& timeline, Touch touch) {
     if (uses_.size() == 1 && uses_.front().timeline == timeline) return;
+    // Nobody waits for a queue whose last handle has gone, so only asking the driver shows that its work has ended.
+    for (const Use& use : uses_) {
+        if (use.timeline->is_closed()) use.timeline->fence_at(use.any);
+    }
     forget_finished();
     Use& own = use_by(timeline);
     for (const Use& other : uses_) {
         if (&other == &own) continue;
         const Ticket ticket = std::max(other.to_follow(touch), own.follows_inherited ? 0 : other.inherited);
-        if (const auto fence = other.timeline->fence(ticket)) queue.wait(*fence);
+        if (const auto fence = other.timeline->fence_at(ticket).event) queue.wait(*fence);
     }
     own.follows_inherited = true;
 }
 
-void Usage::note(const Timeline& timeline, Ticket ticket, Touch touch) noexcept {
-    for (Use& use : uses_) {
-        if (use.timeline.get() != &timeline) continue;
-        use.any = ticket;
-        if (touch == Touch::exclusive) use.exclusive = ticket;
-    }
+void Usage::note(const std::shared_ptr<Timeline>& timeline, Ticket ticket, Touch touch) noexcept {
+    Use& own = use_by(timeline);
+    own.any = ticket;
+    if (touch == Touch::exclusive) own.exclusive = ticket;
 }
 
-void Usage::lend(const Timeline& timeline, const std::shared_ptr<const void>& keeper) noexcept {
-    for (Use& use : uses_) {
-        if (use.timeline.get() != &timeline) continue;
-        use.lent = true;
-        use.keeper = keeper;
-    }
+void Usage::lend(const std::shared_ptr<Timeline>& timeline, const std::shared_ptr<const void>& keeper) noexcept {
+    Use& own = use_by(timeline);
+    own.lent = true;
+    own.keeper = keeper;
 }
 
 void Usage::inherit(const Usage& earlier) {
