@@ -10,6 +10,8 @@ namespace {
 constexpr Index accumulator_bytes = max_accumulators * sizeof(double);
 // In a reduction down the columns, whose reads jump from row to row, several streams hide more of the wait than one.
 constexpr Index rows_read_together = 8;
+// An output of scatter_add that is larger is taken not to stay in cache.
+constexpr Index scatter_cache_bytes = 1 << 20;
 
 void repeat(const Word& word, std::byte* target, Index count) {
     std::visit([&]<class T>(T value) { std::fill_n(reinterpret_cast<T*>(target), count, value); }, word);
@@ -119,7 +121,13 @@ void Worker::scatter(const HostTile& tile) {
     const std::vector<int>& results = blocks_.results;
     for_each_block(tile, 1, [&](Index /*x*/, Index count) {
         const std::array parts{strips_[results[0]], strips_[results[1]]};
-        add_at(target, parts.data(), reinterpret_cast<const Index*>(strips_[results.back()].data), count);
+        const auto* positions = reinterpret_cast<const Index*>(strips_[results.back()].data);
+        // Asked for together, a block's cache misses overlap further than those of the additions would.
+        if (scatter_->copy_bytes > scatter_cache_bytes) {
+            const Index bytes = size_of(result_type_);
+            for (Index at = 0; at < count; ++at) __builtin_prefetch(displaced(target, positions[at] * bytes), 1, 2);
+        }
+        add_at(target, parts.data(), positions, count);
     });
 }
 
