@@ -143,7 +143,8 @@ struct Searching {
         Index earliest = nowhere;
 #pragma omp simd reduction(min : earliest)
         for (Index at = 0; at < count; ++at) {
-            const Index position = positions[at] | ((values[at] == extreme) | (values[at] != values[at]) ? 0 : nowhere);
+            const bool is_extreme = (values[at] == extreme) | (values[at] != values[at]);
+            const Index position = positions[at] | (is_extreme ? 0 : nowhere);
             earliest = position < earliest ? position : earliest;
         }
         consider(extreme, earliest, *values_of<T>(winners[0]), *values_of<Index>(winners[1]));
