@@ -64,8 +64,8 @@ std::string rewritten(std::string_view body, std::string_view opening, std::stri
 // `statement` is that of a store, from its index on.
 std::string extended_store(std::string_view statement, const Extensions& extensions) {
     const std::size_t value = position_of_text("=", statement, 0) + 1;
-    const std::string plain = message(store_opening, statement.substr(0, value),
-                                      extensions.scale ? " WALK_SCALED(" : " (", statement.substr(value), ");");
+    std::string plain = message(store_opening, statement.substr(0, value), extensions.scale ? " WALK_SCALED(" : " (",
+                                statement.substr(value), ");");
     if (!extensions.partial_periods) return plain;
     return message("{ if (WALK_STORES(", statement.substr(0, position_of_text("]", statement, 0)), ")) ", plain, " }");
 }

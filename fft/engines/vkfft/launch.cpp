@@ -30,7 +30,7 @@ TileLaunch::TileLaunch(const Toolchain& toolchain, const Pass& pass, const Exten
       walk_(walk),
       tables_(std::move(tables)),
       alignment_(toolchain.device.info().base_alignment) {
-    const KernelSource source{walking_program(pass, extensions), pass.kernel.name};
+    KernelSource source{walking_program(pass, extensions), pass.kernel.name};
     kernel_ = toolchain.device.programs.kernel(source.text, [&] { return source; });
     if (extensions.scale == Precision::f32) scale_ = static_cast<float>(scale);
     if (extensions.scale == Precision::f64) scale_ = scale;
