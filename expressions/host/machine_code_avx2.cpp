@@ -27,6 +27,18 @@ constexpr std::size_t most_strided_steps = 12;
 // Thrown for a formula that turns out to be beyond this generator.
 struct Declined {};
 
+// Whether its parts take 16 bits in memory.
+bool is_narrow(NumberType type) { return traits_of(type).part_size == 2; }
+
+// Whether a step is in the result's lane, or only brings 16-bit integers into single precision.
+bool keeps_to_lane(const Program& program, const Instruction& step, Lane lane) {
+    if (step.kind == Instruction::Kind::primitive && step.primitive == Primitive::to_f32) {
+        return lane == Lane::f32 && program.working_lane(step) == Lane::i32;
+    }
+    return step.lane == lane ||
+           (lane == Lane::f32 && step.kind == Instruction::Kind::load && is_narrow(program.inputs[step.input]));
+}
+
 bool has_only_known_steps(const Pass& pass) {
     for (std::size_t operand = 0; operand < pass.tiling.shifts.size(); ++operand) {
         if (!known_step(pass, operand)) return false;
@@ -71,6 +83,9 @@ public:
         code_.jnz(next_row, Code::T_NEAR);
         code_.vzeroupper();
         frame_.close();
+        code_.align(vector_bytes);
+        code_.L(nans_);
+        for (int lane = 0; lane < vector_bytes / 4; ++lane) code_.dd(float_nan_bits);
     }
 
 private:
@@ -96,6 +111,7 @@ private:
                 write_arithmetic(instruction);
             } else if (instruction.kind == Instruction::Kind::load) {
                 code_.mov(remaining_, cursor(instruction.input + 1, offsetof(Cursor, row)));
+                if (is_narrow(program_.inputs[instruction.input])) throw Declined{};
                 const Xbyak::Address part = code_.ptr[remaining_ + instruction.part * part_size_];
                 is_single_ ? code_.vbroadcastss(result_, part) : code_.vbroadcastsd(result_, part);
             } else {
@@ -144,16 +160,28 @@ private:
     // Into result_, as write_arithmetic does.
     void write_load(const Instruction& load, int width) {
         const std::size_t operand = load.input + 1;
+        const NumberType type = program_.inputs[load.input];
+        if (width == 1 && is_narrow(type)) {
+            const Xbyak::Xmm bits(result_.getIdx());
+            code_.vpxor(bits, bits, bits);
+            code_.vpinsrw(bits, bits, code_.word[pointers_[operand] + load.part * 2], 0);
+            write_widening(result_, bits, type);
+            if (is_half(type)) write_one_nan(result_, result_);
+            return;
+        }
         if (width == 1) {
             const Xbyak::Address part = code_.ptr[pointers_[operand] + load.part * part_size_];
             return is_single_ ? code_.vmovss(Xbyak::Xmm(result_.getIdx()), part)
                               : code_.vmovsd(Xbyak::Xmm(result_.getIdx()), part);
         }
-        const NumberType type = program_.inputs[load.input];
         const bool is_reversed = known_step(pass_, operand) == -1;
         const Xbyak::RegExp lowest = pointers_[operand] - (is_reversed ? (width - 1) * size_of(type) : 0);
-        code_.vmovups(result_, code_.ptr[lowest]);
-        if (traits_of(type).parts == 2) {
+        is_narrow(type) ? write_widening(result_, code_.xword[lowest], type)
+                        : code_.vmovups(result_, code_.ptr[lowest]);
+        if (type == NumberType::c32) {
+            write_widening(spare_, code_.xword[lowest + vector_bytes / 2], type);
+            code_.vshufps(result_, result_, spare_, load.part == 0 ? 0b10'00'10'00 : 0b11'01'11'01);
+        } else if (traits_of(type).parts == 2) {
             const Xbyak::Address rest = code_.ptr[lowest + vector_bytes];
             if (is_single_) code_.vshufps(result_, result_, rest, load.part == 0 ? 0b10'00'10'00 : 0b11'01'11'01);
             if (!is_single_) code_.vshufpd(result_, result_, rest, load.part == 0 ? 0b0000 : 0b1111);
@@ -162,9 +190,44 @@ private:
         }
         if (is_reversed) code_.vpermpd(result_, result_, quarters_reversed);
         if (is_reversed && is_single_) code_.vpermilps(result_, result_, pairs_swapped);
+        if (is_half(type)) write_one_nan(result_, result_);
+    }
+
+    // From eight 16-bit parts to the lane's 32 bits.
+    void write_widening(const Ymm& target, const Xbyak::Operand& source, NumberType type) {
+        if (is_half(type)) return code_.vcvtph2ps(target, source);
+        type == NumberType::i16 ? code_.vpmovsxwd(target, source) : code_.vpmovzxwd(target, source);
+    }
+
+    // Half precision has the same NaN on every backend, where the processor would keep the payload.
+    void write_one_nan(const Ymm& target, const Ymm& value) {
+        code_.vcmpunordps(spare_, value, value);
+        code_.vblendvps(target, value, code_.ptr[Xbyak::util::rip + nans_], spare_);
+    }
+
+    // Of float16 or complex32.
+    void write_half_store(int width) {
+        constexpr std::uint8_t to_nearest_even = 0;
+        const Reg64& target = pointers_[0];
+        for (int part = 0; part < std::ssize(program_.results); ++part) {
+            if (width == 1 || program_.results.size() == 1) {
+                write_one_nan(result_, in_register(program_.results[part], result_));
+                if (has_complex_ && width > 1) code_.vpermpd(result_, result_, middle_quarters_swapped);
+            } else {
+                const Ymm real = in_register(program_.results[0], result_);
+                const Ymm imaginary = in_register(program_.results[1], spare_);
+                part == 0 ? code_.vunpcklps(result_, real, imaginary) : code_.vunpckhps(result_, real, imaginary);
+                write_one_nan(result_, result_);
+            }
+            const Xbyak::Xmm bits(result_.getIdx());
+            code_.vcvtps2ph(bits, result_, to_nearest_even);
+            width == 1 ? code_.vpextrw(code_.word[target + part * 2], bits, 0)
+                       : code_.vmovups(code_.ptr[target + part * vector_bytes / 2], bits);
+        }
     }
 
     void write_store(int width) {
+        if (is_half(program_.result_type)) return write_half_store(width);
         const Reg64& target = pointers_[0];
         if (width == 1) {
             for (std::size_t part = 0; part < program_.results.size(); ++part) {
@@ -219,6 +282,7 @@ private:
                 case divide:            return LAMINA_PACKED(vdiv, result_, first, last);
                 case negate:            return LAMINA_PACKED(vxor, result_, first, last);
                 case magnitude:         return LAMINA_PACKED(vandn, result_, first, last);
+                case to_f32:            return code_.vcvtdq2ps(result_, last);
                 case sqrt:              return LAMINA_PACKED(vsqrt, result_, last);
                 case multiply_add:
                 case add_products:      return LAMINA_PACKED(vfmadd231, result_, first, last);
@@ -235,7 +299,7 @@ private:
     const Pass& pass_;
     const Program& program_;
     const BlockProgram& blocks_;
-    int part_size_ = static_cast<int>(traits_of(program_.result_type).part_size);
+    int part_size_ = traits_of(program_.result_type).lane == Lane::f32 ? 4 : 8;  // in a register
     bool is_single_ = part_size_ == sizeof(float);
     bool has_complex_ =
         program_.results.size() == 2 || std::any_of(program_.inputs.begin(), program_.inputs.end(),
@@ -247,6 +311,7 @@ private:
     Reg64 rows_ = frame_.p[3];
     Reg64 remaining_ = frame_.t[0];
     std::vector<Reg64> pointers_ = std::vector<Reg64>(program_.inputs.size() + 1);
+    Xbyak::Label nans_;
     Ymm result_{value_registers};
     Ymm spare_{value_registers + 1};
 };
@@ -257,7 +322,7 @@ bool may_generate() {
     using Xbyak::util::Cpu;
     static const bool may = [] {
         const Cpu cpu;
-        return environment("LAMINA_JIT") != "off" && cpu.has(Cpu::tAVX2) && cpu.has(Cpu::tFMA);
+        return environment("LAMINA_JIT") != "off" && cpu.has(Cpu::tAVX2) && cpu.has(Cpu::tFMA) && cpu.has(Cpu::tF16C);
     }();
     return may;
 }
@@ -265,11 +330,12 @@ bool may_generate() {
 bool is_candidate(const Pass& pass, const BlockProgram& blocks) {
     const auto& instructions = pass.program.instructions;
     const Lane lane = traits_of(pass.program.result_type).lane;
-    if (is_half(pass.program.result_type) || std::ranges::any_of(pass.program.inputs, is_half)) return false;
+    if (pass.program.result_type == NumberType::bf16 || std::ranges::count(pass.program.inputs, NumberType::bf16) > 0)
+        return false;
     return !pass.reduction && pass.tiling.x.length > 1 && is_floating(lane) &&
            instructions.size() <= most_instructions && blocks.strips <= value_registers &&
            std::all_of(instructions.begin(), instructions.end(),
-                       [&](const Instruction& step) { return step.lane == lane; }) &&
+                       [&](const Instruction& step) { return keeps_to_lane(pass.program, step, lane); }) &&
            (has_only_known_steps(pass) || blocks.each_block.size() <= most_strided_steps);
 }
 

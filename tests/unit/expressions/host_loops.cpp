@@ -8,13 +8,22 @@
 namespace lamina::test::expressions {
 namespace {
 
+template <class T>
+using Computed = std::conditional_t<std::is_same_v<T, complex32>, std::complex<float>,
+                                    std::conditional_t<std::is_same_v<T, float16>, float, T>>;
+
+template <class T>
+std::vector<T> converted(const auto& values) {
+    return {values.begin(), values.end()};
+}
+
 // Runs `formula` on arrays and on their elements. Steps of 0 broadcast, and whole numbers make the results exact.
 template <class Out, class First, class Second, class Formula>
 void check_every_step(const Formula& formula) {
     const Queue queue(Device::open("host"));
     std::mt19937 random(1);
-    const auto first = to_device(queue, whole_numbers<First>(200, random), {2, 100});
-    const auto second = to_device(queue, whole_numbers<Second>(200, random), {2, 100});
+    const auto first = to_device(queue, converted<First>(whole_numbers<Computed<First>>(200, random)), {2, 100});
+    const auto second = to_device(queue, converted<Second>(whole_numbers<Computed<Second>>(200, random)), {2, 100});
     const auto stepped = [](const auto& array, Index step, Index length) {
         return array(all, step == 0 ? Range{50, 51} : Range{50, 50 + step * length, step}).broadcast_to({2, length});
     };
@@ -27,12 +36,12 @@ void check_every_step(const Formula& formula) {
             const auto out = memory.array<Out>({2, 50})(all, Range{1, 1 + out_step * length, out_step});
             assign(queue, out, formula(x, y));
 
-            const auto xs = to_vector(queue, x);
-            const auto ys = to_vector(queue, y);
-            std::vector<Out> want;
+            const auto xs = converted<Computed<First>>(to_vector(queue, x));
+            const auto ys = converted<Computed<Second>>(to_vector(queue, y));
+            std::vector<Computed<Out>> want;
             for (std::size_t index = 0; index < xs.size(); ++index) want.push_back(formula(xs[index], ys[index]));
             INFO(length << " elements by " << x.strides() << " and " << y.strides() << " into " << out.strides());
-            REQUIRE(memory.take(out) == want);
+            REQUIRE(converted<Computed<Out>>(memory.take(out)) == want);
             memory.check_unchanged();
         }
     }
@@ -51,6 +60,14 @@ TEMPLATE_TEST_CASE("plain arithmetic on the host is exact at every step and leng
     check_every_step<Complex, Complex, Real>([](auto x, auto y) { return x * y + Real(4); });
     check_every_step<Complex, Real, Real>([](auto x, auto y) { return x - y; });
     check_every_step<Real, Complex, Real>([](auto x, auto y) { return imag(x) * y; });
+}
+
+TEST_CASE("16-bit integers and half precision beside floats are exact at every step and length") {
+    const auto product = [](auto x, auto y) { return x * y; };
+    check_every_step<float, std::int16_t, float>(product);
+    check_every_step<float, std::uint16_t, float16>(product);
+    check_every_step<complex32, complex32, float16>(product);
+    check_every_step<float16, complex32, std::int16_t>([](auto x, auto y) { return imag(x) * y; });
 }
 
 TEST_CASE("a formula with more operands and live values than there are registers is still right") {
