@@ -10,9 +10,6 @@
 namespace lamina::detail::expressions {
 namespace {
 
-// Enough for any expression written by hand, and few enough to leave a long one room among a kernel's arguments.
-constexpr std::size_t separate_kernel_inputs = 32;
-
 View index_report_of(const Destination& destination) {
     return state_of(destination.queue, destination.operation).index_report().view(destination.queue);
 }

@@ -9,6 +9,9 @@
 
 namespace lamina::detail::expressions {
 
+// Enough for any expression written by hand, and few enough to leave a long one room among a kernel's arguments.
+inline constexpr std::size_t separate_kernel_inputs = 32;
+
 // What a formula is run for.
 struct Destination {
     std::string_view operation;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "core/queue/submission.hpp"
 #include "core/support/arithmetic.hpp"
 #include "fft/planner/engine_rules.hpp"
+#include "fft/planner/fusion.hpp"
 
 namespace lamina::detail {
 
@@ -27,6 +29,32 @@ public:
                      backend::Region scratch) const = 0;
 };
 
+// A fused problem made ready to run, on the same terms as an EnginePlan.
+class FusedPlan : public backend::Resource {
+public:
+    virtual std::size_t scratch_bytes() const = 0;
+    virtual Effort effort() const = 0;
+    virtual std::size_t bytes() const = 0;
+
+    // `problem` differs from the planned one at most in its scalars, and `arrays` has a view for each of its arrays.
+    // `scratch` is an empty handle if none was asked for.
+    virtual void run(const Queue& queue, const FusedProblem& problem, std::span<const View> arrays,
+                     const Buffer& scratch) const = 0;
+};
+
+// Declares the arrays of a fused problem, as FusedPlan::run gets them. One with no memory gets an empty operand.
+inline std::vector<Operand> touch_arrays(Submission& submission, const FusedProblem& problem,
+                                         std::span<const View> arrays) {
+    std::vector<Operand> operands;
+    operands.reserve(arrays.size());
+    for (int array = 0; array < std::ssize(arrays); ++array) {
+        const bool is_written = array == 0 || array == problem.output_work || array == problem.input_work;
+        const View& view = arrays[array];
+        operands.push_back(!view.buffer ? Operand{} : is_written ? submission.writes(view) : submission.reads(view));
+    }
+    return operands;
+}
+
 // One for each engine and device, for the life of the process. Each engine's folder has a function that makes one,
 // and gives null for a device that it cannot run on. engines.cpp lists those.
 class FftEngine : public EngineRules {
@@ -36,6 +64,8 @@ public:
 
     // For a problem that it does not decline. This is where kernels are built.
     virtual std::shared_ptr<const EnginePlan> plan(const Problem& problem) = 0;
+    // For a problem that it does not decline to fuse, so an engine that fuses none has no need of it.
+    virtual std::shared_ptr<const FusedPlan> plan_fused(const FusedProblem& /*problem*/) { return nullptr; }
 };
 
 // EnginePlan::bytes() for an engine that does not count its tables: a twiddle factor for each point of each axis, and

@@ -14,16 +14,6 @@
 namespace lamina::detail {
 namespace {
 
-std::shared_ptr<Runner> build_with_room(DeviceState& device, const FunctionRef<std::shared_ptr<Runner>()> build) {
-    try {
-        return build();
-    } catch (const OutOfMemory&) {
-        // Tables and kernels come from the driver, whose memory may all lie idle in pools.
-        for (const auto& pool : device.live_pools.live()) pool->trim();
-        return build();
-    }
-}
-
 // Zeros in one new buffer, with the layouts and the alignment of these views, and as far apart as they are.
 std::vector<View> stand_ins(const Queue& queue, std::vector<View> views, const Pool& pool) {
     Index begin = std::numeric_limits<Index>::max();

@@ -1,6 +1,9 @@
 // Choosing among the planner's candidates: the first that can be built, or with Options::measure the fastest.
 #pragma once
 
+#include <lamina/errors.hpp>
+
+#include "core/memory/pool_state.hpp"
 #include "fft/plan/runner.hpp"
 
 namespace lamina::detail {
@@ -13,6 +16,17 @@ struct TransformCall {
     const View& output;
     const std::optional<Pool>& pool;
 };
+
+// Tables and kernels come from the driver, whose memory may all lie idle in pools. So this trims them and tries again.
+template <class Build>
+auto build_with_room(DeviceState& device, const Build& build) {
+    try {
+        return build();
+    } catch (const OutOfMemory&) {
+        for (const auto& pool : device.live_pools.live()) pool->trim();
+        return build();
+    }
+}
 
 enum class Choice { first, fastest };
 

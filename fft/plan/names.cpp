@@ -36,6 +36,8 @@ std::ostream& operator<<(std::ostream& stream, const Explanation& explanation) {
            << ", " << explanation.scratch_bytes << " bytes of scratch, " << explanation.launches
            << (explanation.launches == 1 ? " launch, " : " launches, ") << explanation.passes
            << (explanation.passes == 1 ? " pass" : " passes");
+    if (explanation.input_is_fused) stream << ", input fused";
+    if (explanation.output_is_fused) stream << ", output fused";
     return explanation.reason.empty() ? stream : stream << ": " << explanation.reason;
 }
 

@@ -36,6 +36,21 @@ void transform_into(const OneShot& call, const Queue& queue, const View& input, 
     plan->run(queue, {call.operation, call.direction, input, output, options.pool});
 }
 
+void transform_fused(OneShot call, const Queue& queue, const SharedNode& input, const TypedView& output, NodeMap map,
+                     const fft::Options& options) {
+    const Shape input_shape = expressions::checked_shape(call.operation, input);
+    const Shape& output_shape = checked_shape(call, queue, "the output", output.view);
+    const bool is_complex = is_complex_signal(call.type);
+    if (std::max(input->lane, expressions::traits_of(output.type).lane) == expressions::Lane::f64) {
+        call.type = is_complex ? SignalType::c128 : SignalType::f64;
+    }
+    // A formula is broadcast to the signal's shape, so the output tells that wherever it can.
+    const bool signal_is_input =
+        is_complex ? std::holds_alternative<TypedView>(input->what) : call.direction == fft::Direction::forward;
+    const auto plan = one_shot_plan(call, queue, signal_is_input ? input_shape : output_shape, options);
+    plan->run_fused(queue, {call.operation, call.direction, input, output, map, options.pool});
+}
+
 View transform_to_new(const OneShot& call, const Queue& queue, const View& input, std::optional<Index> last_length,
                       const fft::Options& options) {
     const Shape& input_shape = checked_shape(call, queue, "the input", input);

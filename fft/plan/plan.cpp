@@ -52,22 +52,20 @@ void PlanState::run(const Queue& queue, const TransformCall& call) const {
     require_plans_device(call.operation, "the queue", state_of(queue, call.operation).device(), device_);
     check(call);
     if (has_no_elements(call.output)) return;
+    runner_for(call)->run(queue, call.input, call.output, call.pool);
+}
 
+std::shared_ptr<const Runner> PlanState::runner_for(const TransformCall& call) const {
     // Reducing and routing depend on the arrangement alone, so a call like an earlier one skips them.
     const planner::Arrangement arrangement = arrangement_of(call, specification_.precision);
-    const auto runner = runners_.find_or_make(arrangement, [&] {
-        const planner::ReducedCall reduced = planner::reduce(specification_, arrangement);
-        return route(reduced, call);
-    });
-    runner->run(queue, call.input, call.output, call.pool);
+    return runners_.find_or_make(arrangement,
+                                 [&] { return route(planner::reduce(specification_, arrangement), call); });
 }
 
 fft::Explanation PlanState::explain(const TransformCall& call) const {
     check(call);
     if (has_no_elements(call.output)) return {engines_.front()->id(), fft::Route::direct, fft::Route::direct, 0, {}};
-    const planner::Arrangement arrangement = arrangement_of(call, specification_.precision);
-    const auto runner =
-        runners_.find_or_make(arrangement, [&] { return route(planner::reduce(specification_, arrangement), call); });
+    const auto runner = runner_for(call);
     runner->build_transfers(device_, call.input, call.output);
     return runner->explain(call.input, call.output);
 }
@@ -124,6 +122,28 @@ void run_plan(const PlanState* plan, fft::Direction direction, const Queue& queu
     const auto operation = direction == fft::Direction::forward ? "fft::Plan::forward"sv : "fft::Plan::inverse"sv;
     const PlanState& state = state_of_plan(plan, operation);
     state.run(queue, {operation, direction, input, output, state.pool()});
+}
+
+void run_fused(const PlanState* plan, fft::Direction direction, const Queue& queue, const SharedNode& input,
+               const TypedView& output, NodeMap map) {
+    const std::string_view operation =
+        direction == fft::Direction::forward ? "fft::Plan::forward" : "fft::Plan::inverse";
+    const PlanState& state = state_of_plan(plan, operation);
+    state.run_fused(queue, {operation, direction, input, output, map, state.pool()});
+}
+
+fft::Explanation explain_fused(const PlanState* plan, fft::Direction direction, const SharedNode& input,
+                               const SharedNode& output, NodeMap map) {
+    constexpr std::string_view operation = "fft::Plan::explain";
+    const PlanState& state = state_of_plan(plan, operation);
+    return state.explain_fused({operation, direction, input, std::get<TypedView>(output->what), map, state.pool()});
+}
+
+void refuse_to_explain(fft::Direction direction) {
+    const bool is_forward = direction == fft::Direction::forward;
+    fail<InvalidArgument>("fft::Plan::explain", "these arguments make no ", is_forward ? "forward" : "inverse",
+                          " call: the signal comes first and the spectrum second, whichever the direction, and the ",
+                          is_forward ? "spectrum" : "signal", " is the output");
 }
 
 fft::Explanation explain_plan(const PlanState* plan, fft::Direction direction, const View& signal,

@@ -8,6 +8,8 @@
 
 namespace lamina::detail {
 
+struct FusedProblem;
+
 // What one call of an engine takes.
 struct Effort {
     Index launches = 1;  // that lamina puts on the queue
@@ -30,6 +32,11 @@ public:
 
     // For a problem that it takes.
     virtual Effort estimate(const Problem& problem) const = 0;
+
+    // Why it does not run these formulas within its own passes, or none if it does. It then takes packed_problem() too.
+    virtual std::optional<std::string> declines_to_fuse(const FusedProblem& /*problem*/) const {
+        return "it takes no formulas";
+    }
 };
 
 }  // namespace lamina::detail

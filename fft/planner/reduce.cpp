@@ -8,11 +8,6 @@
 namespace lamina::detail::planner {
 namespace {
 
-TransformKind kind_of(const Specification& specification, fft::Direction direction) {
-    if (!specification.is_real) return TransformKind::complex_to_complex;
-    return direction == fft::Direction::forward ? TransformKind::real_to_complex : TransformKind::complex_to_real;
-}
-
 Divisor divisor_of(fft::Norm norm, fft::Direction direction) {
     if (norm == fft::Norm::ortho) return Divisor::root_of_points;
     const auto scaled_by = direction == fft::Direction::forward ? fft::Norm::forward : fft::Norm::backward;
@@ -58,6 +53,17 @@ bool has_strides_of_in_place(const Problem& problem) {
 }
 
 }  // namespace
+
+TransformKind kind_of(const Specification& specification, fft::Direction direction) {
+    if (!specification.is_real) return TransformKind::complex_to_complex;
+    return direction == fft::Direction::forward ? TransformKind::real_to_complex : TransformKind::complex_to_real;
+}
+
+double scale_of(const Specification& specification, fft::Direction direction) {
+    Task task{.problem = {}, .divisor = divisor_of(specification.norm, direction)};
+    for (const Index axis : specification.axes) task.problem.axes.push_back({specification.signal_shape[axis]});
+    return task.scale();
+}
 
 ReducedCall reduce(const Specification& specification, const Arrangement& arrangement) {
     Problem problem = problem_of(specification, arrangement);

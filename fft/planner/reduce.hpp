@@ -37,6 +37,10 @@ struct ReducedCall {
     bool output_is_device_visible = true;
 };
 
+TransformKind kind_of(const Specification& specification, fft::Direction direction);
+// What the unnormalised result is multiplied by.
+double scale_of(const Specification& specification, fft::Direction direction);
+
 // For a shape that has elements.
 ReducedCall reduce(const Specification& specification, const Arrangement& arrangement);
 

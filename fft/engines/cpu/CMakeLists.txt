@@ -7,6 +7,7 @@ set(kernels kernels/moves.cpp kernels/passes.cpp kernels/points.cpp kernels/row_
 lamina_component(fft_cpu
     SOURCES ${kernels} chirp.cpp engine.cpp machine.cpp roots.cpp transform.cpp
             columns/column_transform.cpp columns/convolutions.cpp columns/mixed_radix.cpp columns/real_columns.cpp
+            fused/blocks.cpp fused/formula_pass.cpp fused/plan.cpp fused/stages.cpp
             subplans/composites.cpp subplans/opened_rows.cpp subplans/row_subplans.cpp subplans/sweep.cpp
             subplans/team.cpp
             strategy/axes.cpp strategy/costs.cpp strategy/lines.cpp strategy/rows.cpp

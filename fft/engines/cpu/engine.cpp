@@ -6,6 +6,7 @@
 
 #include "core/device/abilities/host_execution.hpp"
 #include "core/device/device_state.hpp"
+#include "fft/engines/cpu/fused/plan.hpp"
 #include "fft/engines/cpu/transform.hpp"
 
 namespace lamina::detail::cpu {
@@ -59,11 +60,16 @@ public:
 
     fft::Engine id() const override { return fft::Engine::cpu; }
     std::optional<std::string> declines(const Problem& /*problem*/) const override { return std::nullopt; }
+    std::optional<std::string> declines_to_fuse(const FusedProblem& /*problem*/) const override { return std::nullopt; }
     bool applies_scale() const override { return true; }
     Effort estimate(const Problem& problem) const override { return effort_of(problem); }
 
     std::shared_ptr<const EnginePlan> plan(const Problem& problem) override {
         return std::make_shared<CpuPlan>(problem, execution_);
+    }
+
+    std::shared_ptr<const FusedPlan> plan_fused(const FusedProblem& problem) override {
+        return make_fused_plan(problem, execution_);
     }
 
 private:

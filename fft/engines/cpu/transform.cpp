@@ -17,6 +17,11 @@ Index footprint_bytes(const Task& task) {
     return task.in_place ? task.spectrum_bytes() : task.bytes(Side::input) + task.bytes(Side::output);
 }
 
+SubplanPointer subplan_for(const Task& task) {
+    CostModel costs(task.precision);
+    return plan_task(task, costs);
+}
+
 int processor_count() {
     static const auto count = static_cast<int>(std::thread::hardware_concurrency());
     return count;
@@ -26,10 +31,10 @@ int processor_count() {
 
 Transform::Transform(const Problem& problem) : Transform(problem, residence_of(footprint_bytes({problem}))) {}
 
-Transform::Transform(const Problem& problem, Residence residence) {
-    CostModel costs(problem.precision);
-    const Task task{problem, residence, residence};
-    subplan_ = plan_task(task, costs);
+Transform::Transform(const Problem& problem, Residence residence)
+    : Transform(subplan_for({problem, residence, residence})) {}
+
+Transform::Transform(SubplanPointer subplan) : subplan_(std::move(subplan)) {
     // A cached plan may run after the thread count was raised, so size its scratch for the most workers that could pay.
     const int possible = std::min(std::max(thread_count(), processor_count()), Team::most_workers);
     Needs needs;

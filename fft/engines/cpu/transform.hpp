@@ -16,11 +16,13 @@ public:
     explicit Transform(const Problem& problem);
     // `residence` is where to expect the arrays, which otherwise follows from their size.
     Transform(const Problem& problem, Residence residence);
+    explicit Transform(std::unique_ptr<const Subplan> subplan);
     Transform(const Transform&) = delete;
     Transform& operator=(const Transform&) = delete;
     ~Transform();
 
     std::size_t scratch_bytes() const { return scratch_bytes_; }
+    int most_workers() const { return most_workers_; }
 
     // The addresses are those of element (0, ..., 0). The scratch needs no alignment. It allocates nothing, and many
     // threads may call it at once, each with its own scratch.

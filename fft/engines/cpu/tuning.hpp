@@ -50,4 +50,13 @@ inline constexpr Index largest_intermediate_bytes = 4 * mebibyte;
 // The largest item of a batch that is prefetched whole. A larger one is prefetched a panel at a time.
 inline constexpr Index largest_prefetched_item_bytes = 300 * kibibyte;
 
+// ---- Fused transforms
+
+// A block of rows this large hides the cost of its three calls, and still stays in a near cache.
+inline constexpr Index fused_rows_bytes = 32 * kibibyte;
+// The largest line, plane or volume that a block holds whole.
+inline constexpr Index largest_fused_item_bytes = 256 * kibibyte;
+// A block of lines that lie side by side grows to this, so as to touch memory in long runs.
+inline constexpr Index largest_fused_block_bytes = mebibyte;
+
 }  // namespace lamina::detail::cpu::tuning

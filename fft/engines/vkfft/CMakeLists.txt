@@ -2,9 +2,12 @@ if(NOT LAMINA_WITH_OPENCL AND NOT LAMINA_WITH_CUDA)
     return()
 endif()
 
+lamina_embed(formula_access.cl vkfft_formula_access)
+lamina_embed(formula_walk.cl vkfft_formula_walk)
 lamina_embed(tile_walk.cl vkfft_tile_walk)
 lamina_component(fft_vkfft
-    SOURCES engine.cpp kernel_source.cpp launch.cpp plan.cpp recorder.cpp decomposition.cpp tables.cpp target.cpp tiling.cpp)
+    SOURCES engine.cpp formula_access.cpp fused_plan.cpp kernel_source.cpp launch.cpp passes.cpp plan.cpp recorder.cpp
+            decomposition.cpp tables.cpp target.cpp tiling.cpp)
 
 # lamina_vkfft_language(<backend> <target with its headers>...)
 #

@@ -1,6 +1,7 @@
 // Answers the engine interface from the decomposition, the same on every backend.
 #include "fft/engines/vkfft/engine.hpp"
 
+#include "fft/engines/vkfft/fused_plan.hpp"
 #include "fft/engines/vkfft/plan.hpp"
 
 namespace lamina::detail::vkfft {
@@ -16,6 +17,11 @@ public:
         const auto outcome = decompose(problem, toolchain_.target);
         const auto* refusal = std::get_if<Refusal>(&outcome);
         return refusal != nullptr ? std::optional(refusal->reason) : std::nullopt;
+    }
+
+    std::optional<std::string> declines_to_fuse(const FusedProblem& problem) const override {
+        if (auto refusal = refuse_formulas(problem)) return refusal;
+        return declines(packed_problem(problem));
     }
 
     bool applies_scale() const override { return true; }
@@ -37,6 +43,11 @@ public:
 
     std::shared_ptr<const EnginePlan> plan(const Problem& problem) override {
         return make_plan(std::get<Decomposition>(decompose(problem, toolchain_.target)), toolchain_);
+    }
+
+    std::shared_ptr<const FusedPlan> plan_fused(const FusedProblem& problem) override {
+        const auto outcome = decompose(packed_problem(problem), toolchain_.target);
+        return make_fused_plan(problem, std::get<Decomposition>(outcome), toolchain_);
     }
 
 private:

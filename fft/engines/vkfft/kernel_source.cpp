@@ -8,6 +8,7 @@
 #include <lamina/errors.hpp>
 
 #include "core/support/message.hpp"
+#include "fft/engines/vkfft/formula_walk.cl.hpp"
 #include "fft/engines/vkfft/tile_walk.cl.hpp"
 
 namespace lamina::detail::vkfft {
@@ -64,10 +65,40 @@ std::string rewritten(std::string_view body, std::string_view opening, std::stri
 // `statement` is that of a store, from its index on.
 std::string extended_store(std::string_view statement, const Extensions& extensions) {
     const std::size_t value = position_of_text("=", statement, 0) + 1;
-    std::string plain = message(store_opening, statement.substr(0, value), extensions.scale ? " WALK_SCALED(" : " (",
-                                statement.substr(value), ");");
-    if (!extensions.partial_periods) return plain;
-    return message("{ if (WALK_STORES(", statement.substr(0, position_of_text("]", statement, 0)), ")) ", plain, " }");
+    const std::string_view index = statement.substr(0, position_of_text("]", statement, 0));
+    const std::string scaled = message(extensions.scale ? " WALK_SCALED(" : " (", statement.substr(value), ")");
+    std::string store = message(store_opening, statement.substr(0, value), scaled, ";");
+    if (extensions.formulas.store) {
+        if (statement.find_first_not_of(" \t", index.size() + 1) + 1 != value) {
+            fail<Unsupported>("VkFFT", "this kernel stores a part of an element, which a formula cannot follow");
+        }
+        store = message("WALK_WRITE(", index, ",", scaled, ");");
+    }
+    return extensions.partial_periods ? message("{ if (WALK_STORES(", index, ")) ", store, " }") : store;
+}
+
+// The suffix of the macros of formula_walk.cl that suit the type of this parameter, such as `float2* inputs`.
+std::string_view unit_of(std::string_view parameters, std::string_view pointer, const FormulaText& formula) {
+    if (!formula.is_real) return "COMPLEX";
+    const std::size_t last_of_type = parameters.find_last_not_of("* ", position_of_text(pointer, parameters, 0) - 1);
+    return parameters.at(last_of_type) == '2' ? "PAIR" : "REAL";
+}
+
+// What comes between tile_walk.cl and VkFFT's text.
+std::string formula_definitions(const FormulaTexts& formulas, std::string_view parameters) {
+    if (!formulas.load && !formulas.store) return {};
+    const char* real = formulas.precision == Precision::f32 ? "float" : "double";
+    std::string text = message(formulas.prelude, "typedef ", real, " Real;\ntypedef ", real, "2 Complex;\n",
+                               embedded::vkfft_formula_walk);
+    if (const auto& load = formulas.load) {
+        text += message(load->definitions, "#undef WALK_READ\n#define WALK_READ WALK_READ_",
+                        unit_of(parameters, "inputs", *load), "\n");
+    }
+    if (const auto& store = formulas.store) {
+        text +=
+            message(store->definitions, "#define WALK_WRITE WALK_WRITE_", unit_of(parameters, "outputs", *store), "\n");
+    }
+    return text;
 }
 
 }  // namespace
@@ -107,11 +138,17 @@ std::string walking_program(const Pass& pass, const Extensions& extensions) {
         body = " WALK_FIND_PARTIAL" + rewritten(body, "inputs[", "]", [](std::string_view index) {
                    return message("WALK_LOAD(", index, ")");
                });
+    } else if (extensions.formulas.load) {
+        body =
+            rewritten(body, "inputs[", "]", [](std::string_view index) { return message("WALK_READ(", index, ")"); });
     }
+    const FormulaTexts& formulas = extensions.formulas;
     const char* scale = !extensions.scale                    ? ""
                         : extensions.scale == Precision::f32 ? ", float walk_scale"
                                                              : ", double walk_scale";
-    return message(head, embedded::vkfft_tile_walk, text.substr(0, parameters_end), ", TileWalk walk", scale,
+    return message(head, embedded::vkfft_tile_walk, formula_definitions(formulas, parameters),
+                   text.substr(0, parameters_end), ", TileWalk walk", scale,
+                   formulas.load ? formulas.load->parameters : "", formulas.store ? formulas.store->parameters : "",
                    body_opening, "\nWALK_TO_TILE", body);
 }
 

@@ -36,7 +36,8 @@ TileLaunch::TileLaunch(const Toolchain& toolchain, const Pass& pass, const Exten
     if (extensions.scale == Precision::f64) scale_ = scale;
 }
 
-void TileLaunch::enqueue(backend::Queue& queue, const Operand& source, const Operand& target) const {
+void TileLaunch::enqueue(backend::Queue& queue, const Operand& source, const Operand& target,
+                         std::span<const backend::Argument> of_formulas) const {
     const backend::Region from = window_on(source, target, alignment_);
     const backend::Region to = window_on(target, source, alignment_);
     TileWalk walk = walk_;
@@ -50,10 +51,19 @@ void TileLaunch::enqueue(backend::Queue& queue, const Operand& source, const Ope
     if (scale_.index() > 0)
         arguments.at(count++) = std::visit([](const auto& factor) { return by_value(factor); }, scale_);
 
+    // A kernel with no formulas is launched without a heap allocation.
+    std::span<const backend::Argument> all = std::span(arguments).first(count);
+    std::vector<backend::Argument> joined;
+    if (!of_formulas.empty()) {
+        joined.assign(all.begin(), all.end());
+        joined.insert(joined.end(), of_formulas.begin(), of_formulas.end());
+        all = joined;
+    }
+
     for (; walk.first_tile < tile_count_; walk.first_tile += tiles_in_a_launch_) {
         Launch launch = of_one_tile_;
         launch.blocks.x *= std::min(tile_count_ - walk.first_tile, tiles_in_a_launch_);
-        kernel_->driver().launch(queue, launch, std::span(arguments).first(count));
+        kernel_->driver().launch(queue, launch, all);
     }
 }
 

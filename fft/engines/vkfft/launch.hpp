@@ -23,8 +23,9 @@ public:
     TileLaunch(const Toolchain& toolchain, const Pass& pass, const Extensions& extensions, const TileWalk& walk,
                Index tile_count, std::vector<backend::Region> tables, double scale = 1);
 
-    // The walk starts at each operand's origin.
-    void enqueue(backend::Queue& queue, const Operand& source, const Operand& target) const;
+    // The walk starts at each operand's origin. `of_formulas` are the kernel's last arguments, if it has formulas.
+    void enqueue(backend::Queue& queue, const Operand& source, const Operand& target,
+                 std::span<const backend::Argument> of_formulas = {}) const;
     // One, unless the tiles have more blocks than the device launches at once.
     Index launch_count() const { return divide_up(tile_count_, tiles_in_a_launch_); }
     std::size_t bytes() const { return kernel_->bytes(); }

@@ -53,26 +53,25 @@ __device__ Complex walk_scaled(Complex value, Real scale) {
 #endif
 
 #define WALK_EXISTS(pointer, index, period, end) (walk_is_whole || (long)(index) * sizeof(*pointer) % (period) < (end))
-#define WALK_LOAD(index) (WALK_EXISTS(inputs, index, WALK_INPUT_PERIOD, walk.input_end) ? inputs[index] : WALK_ZERO)
+#define WALK_READ(index) inputs[index]
+#define WALK_LOAD(index) (WALK_EXISTS(inputs, index, WALK_INPUT_PERIOD, walk.input_end) ? WALK_READ(index) : WALK_ZERO)
 #define WALK_STORES(index) WALK_EXISTS(outputs, index, WALK_OUTPUT_PERIOD, walk.output_end)
 
 // Most launches have one loop, and so divide nothing.
-#define WALK_LOOP(loop)                                    \
-    if (walk_tile >= walk.periods[loop]) {                 \
-        const long turns = walk_tile / walk.periods[loop]; \
-        input_bytes += turns * walk.input_steps[loop];     \
-        output_bytes += turns * walk.output_steps[loop];   \
+#define WALK_LOOP(loop)                                       \
+    if (walk_tile >= walk.periods[loop]) {                    \
+        const long turns = walk_tile / walk.periods[loop];    \
+        walk_input_bytes += turns * walk.input_steps[loop];   \
+        walk_output_bytes += turns * walk.output_steps[loop]; \
     }
 
-#define WALK_TO_TILE                                                                               \
+#define WALK_TO_TILE                                                                                 \
     const long walk_tile = walk.first_tile + (long)(walk_block() / (WALK_BLOCKS_X * WALK_BLOCKS_Y)); \
-    {                                                                                              \
-        long input_bytes = walk.input_offset + walk_tile * walk.input_steps[0];                    \
-        long output_bytes = walk.output_offset + walk_tile * walk.output_steps[0];                 \
-        if (walk_tile >= walk.periods[1]) {                                                        \
-            WALK_LOOP(1) WALK_LOOP(2) WALK_LOOP(3) WALK_LOOP(4)                                    \
-        }                                                                                          \
-        inputs = WALK_MOVED(inputs, input_bytes);                                                  \
-        outputs = WALK_MOVED(outputs, output_bytes);                                               \
-    }
+    long walk_input_bytes = walk.input_offset + walk_tile * walk.input_steps[0];                     \
+    long walk_output_bytes = walk.output_offset + walk_tile * walk.output_steps[0];                  \
+    if (walk_tile >= walk.periods[1]) {                                                              \
+        WALK_LOOP(1) WALK_LOOP(2) WALK_LOOP(3) WALK_LOOP(4)                                          \
+    }                                                                                                \
+    inputs = WALK_MOVED(inputs, walk_input_bytes);                                                   \
+    outputs = WALK_MOVED(outputs, walk_output_bytes);
 #define WALK_FIND_PARTIAL const int walk_is_whole = (walk_tile + 1) % walk.row_tiles != 0;

@@ -2,7 +2,8 @@
 /// Transforms in one call, under NumPy's names, and the bounded cache of plans behind them.
 ///
 /// Each call means the same as that of a Plan with the same options. A returned array is in C order, and comes from
-/// Options::pool, else from the input's pool.
+/// Options::pool, else from the input's pool. A call with formulas transforms in double precision if its input or its
+/// output is double, and otherwise in single.
 #pragma once
 
 #include <complex>
@@ -12,6 +13,7 @@
 
 #include <lamina/array.hpp>
 #include <lamina/detail/fft.hpp>
+#include <lamina/detail/fused.hpp>
 #include <lamina/fft/options.hpp>
 #include <lamina/queue.hpp>
 
@@ -45,6 +47,62 @@ template <class R>
 void irfftn(const Queue& queue, const In<std::complex<R>>& in, const Array<R>& out, const Options& options = {}) {
     detail::transform_into({"fft::irfftn", detail::signal_type_of<R>(), Direction::inverse}, queue, detail::view_of(in),
                            detail::view_of(out), options);
+}
+
+/// fftn() of a formula, with a map on the way out as in Plan::forward.
+template <class Source, class T, detail::NotOptions Map>
+void fftn(const Queue& queue, const Source& in, const Array<T>& out, Map&& map, const Options& options = {}) {
+    detail::transform_formulas<NumberKind::complex, NumberKind::complex>(
+        {"fft::fftn", detail::SignalType::c64, Direction::forward}, queue, in, out, map, options);
+}
+
+/// fftn() of a formula, or between arrays of other types.
+template <class Source, class T>
+requires detail::OneShotNeedsFormulas<Source, T, false, false>
+void fftn(const Queue& queue, const Source& in, const Array<T>& out, const Options& options = {}) {
+    fft::fftn(queue, in, out, detail::NoMap{}, options);
+}
+
+/// ifftn() of a formula, with a map on the way out as in Plan::inverse.
+template <class Source, class T, detail::NotOptions Map>
+void ifftn(const Queue& queue, const Source& in, const Array<T>& out, Map&& map, const Options& options = {}) {
+    detail::transform_formulas<NumberKind::complex, NumberKind::complex>(
+        {"fft::ifftn", detail::SignalType::c64, Direction::inverse}, queue, in, out, map, options);
+}
+
+/// ifftn() of a formula, or between arrays of other types.
+template <class Source, class T>
+requires detail::OneShotNeedsFormulas<Source, T, false, false>
+void ifftn(const Queue& queue, const Source& in, const Array<T>& out, const Options& options = {}) {
+    fft::ifftn(queue, in, out, detail::NoMap{}, options);
+}
+
+/// rfftn() of a formula, with a map on the way out as in Plan::forward.
+template <class Source, class T, detail::NotOptions Map>
+void rfftn(const Queue& queue, const Source& in, const Array<T>& out, Map&& map, const Options& options = {}) {
+    detail::transform_formulas<NumberKind::real, NumberKind::complex>(
+        {"fft::rfftn", detail::SignalType::f32, Direction::forward}, queue, in, out, map, options);
+}
+
+/// rfftn() of a formula, or between arrays of other types.
+template <class Source, class T>
+requires detail::OneShotNeedsFormulas<Source, T, true, false>
+void rfftn(const Queue& queue, const Source& in, const Array<T>& out, const Options& options = {}) {
+    fft::rfftn(queue, in, out, detail::NoMap{}, options);
+}
+
+/// irfftn() of a formula, with a map on the way out as in Plan::inverse.
+template <class Source, class T, detail::NotOptions Map>
+void irfftn(const Queue& queue, const Source& in, const Array<T>& out, Map&& map, const Options& options = {}) {
+    detail::transform_formulas<NumberKind::complex, NumberKind::real>(
+        {"fft::irfftn", detail::SignalType::f32, Direction::inverse}, queue, in, out, map, options);
+}
+
+/// irfftn() of a formula, or between arrays of other types.
+template <class Source, class T>
+requires detail::OneShotNeedsFormulas<Source, T, false, true>
+void irfftn(const Queue& queue, const Source& in, const Array<T>& out, const Options& options = {}) {
+    fft::irfftn(queue, in, out, detail::NoMap{}, options);
 }
 
 /// The forward transform of a complex array, as a new array.
@@ -86,6 +144,27 @@ Array<typename T::value_type> irfftn(const Queue& queue, const Array<T>& in, Ind
         detail::transform_to_new({"fft::irfftn", detail::signal_type_of<Real>(), Direction::inverse}, queue,
                                  detail::view_of(in), last_length, options));
 }
+
+/// \cond
+// Each gives one line of error for a formula with no output.
+template <NumberKind kind>
+void fftn(const Queue& /*queue*/, const Expression<kind>& /*in*/, const Options& /*options*/ = {}) {
+    detail::refuse_new_array<kind>();
+}
+template <NumberKind kind>
+void ifftn(const Queue& /*queue*/, const Expression<kind>& /*in*/, const Options& /*options*/ = {}) {
+    detail::refuse_new_array<kind>();
+}
+template <NumberKind kind>
+void rfftn(const Queue& /*queue*/, const Expression<kind>& /*in*/, const Options& /*options*/ = {}) {
+    detail::refuse_new_array<kind>();
+}
+template <NumberKind kind>
+void irfftn(const Queue& /*queue*/, const Expression<kind>& /*in*/, Index /*last_length*/,
+            const Options& /*options*/ = {}) {
+    detail::refuse_new_array<kind>();
+}
+/// \endcond
 
 /// The state of the process's cache of plans for one-shot calls.
 struct PlanCacheStats {

@@ -74,11 +74,15 @@ struct Explanation {
     Route input;                ///< How the input is reached.
     Route output;               ///< How the output is reached.
     std::size_t scratch_bytes;  ///< Borrowed from the pool for the call.
-    std::string reason;         ///< Why an array is staged, or a preferred engine was passed over.
+    std::string reason;         ///< Why an array is staged, a formula is not fused, or an engine was passed over.
     /// The kernels, copies and fills that it puts on the queue. A call of cuFFT or of the CPU engine counts as one.
     std::size_t launches = 0;
     /// How often it goes through the data. For cuFFT and the CPU engine, which do not tell, this is an estimate.
     std::size_t passes = 0;
+    /// Whether the input's formula or conversion runs within the transform's first pass. If not, `reason` says why.
+    bool input_is_fused = false;
+    /// Whether the map or the conversion to the output's type runs within its last pass. If not, `reason` says why.
+    bool output_is_fused = false;
 
     /// For structured bindings, which give the first five members however many follow them.
     template <std::size_t index>
@@ -96,8 +100,8 @@ struct Explanation {
 std::ostream& operator<<(std::ostream& stream, Engine engine);
 /// Prints the enumerator's name.
 std::ostream& operator<<(std::ostream& stream, Route route);
-/// Prints one line, such as `engine vkfft, input sub_buffer, output direct, 0 bytes of scratch, 1 launch, 1 pass`, and
-/// any reason.
+/// Prints one line, such as `engine vkfft, input sub_buffer, output direct, 0 bytes of scratch, 1 launch, 1 pass`, then
+/// what is fused, and any reason.
 std::ostream& operator<<(std::ostream& stream, const Explanation& explanation);
 
 }  // namespace lamina::fft

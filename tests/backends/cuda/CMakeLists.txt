@@ -14,6 +14,8 @@ lamina_test(cuda-sim.vkfft_faults-in-64-kib LABELS cuda-sim vkfft ENVIRONMENT ${
             COMMAND lamina-conformance --device cuda:1 --filenames-as-tags "[#vkfft_faults]~[.]")
 lamina_test(long.cuda-sim.random_transforms LABELS long ENVIRONMENT ${lamina_simulated_cuda}
             COMMAND lamina-conformance --device cuda:0 --filenames-as-tags "[#random_transforms][long]")
+lamina_test(long.cuda-sim.fusion LABELS long ENVIRONMENT ${lamina_simulated_cuda}
+            COMMAND lamina-conformance --device cuda:0 --filenames-as-tags "[#fusion][long],[#random_fusion][long]")
 
 lamina_test_library(lamina_cuda_test_support SOURCES job.cpp raw.cpp LIBRARIES lamina_cuda_headers)
 

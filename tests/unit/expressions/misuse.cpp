@@ -1,6 +1,8 @@
 // Expressions that cannot work. misuse.cmake compiles this, and wants one error for each, with the words after it.
 #include <lamina/expressions.hpp>
 #include <lamina/fft/convolution.hpp>
+#include <lamina/fft/one_shot.hpp>
+#include <lamina/fft/plan.hpp>
 
 struct Record {
     float member;
@@ -30,4 +32,11 @@ void misuse(const lamina::Queue& queue, const lamina::Array<float>& x, const lam
     lamina::fft::convolve(queue, whole, x, x);    // error: a convolution takes Arrays of one type
     lamina::fft::correlate(queue, whole, whole);  // error: a convolution takes Arrays of one type
     plan.convolve(queue, x, x);                   // error: a convolution takes Arrays of one type
+}
+
+void misuse(const lamina::Queue& queue, const lamina::Array<double>& x, const lamina::Array<std::complex<double>>& z,
+            const lamina::fft::Plan<double>& plan) {
+    plan.forward(queue, z, z);         // error: a real transform needs a real input
+    plan.forward(queue, x, x);         // error: a complex expression needs a complex output
+    lamina::fft::rfftn(queue, x * x);  // error: pass the output as well
 }

@@ -47,6 +47,7 @@ public:
           vectors_(divide_up(lines_, lanes_)),
           all_vectors_(vectors_ * iteration_count(outer_)),
           bytes_(task.spectrum_bytes()),
+          is_part_of_row_(options.lines_in_row > 0),
           prefetches_input_(task.prefetches(Side::input)),
           prefetches_output_(task.prefetches(Side::output)) {
         const Index length = task.axes.back().length;
@@ -56,7 +57,8 @@ public:
         if (pitch_ * Index{sizeof(Real)} >= tuning::least_run_bytes) pitch_ = skewed<Real>(pitch_);
         panel_reals_ = skewed<Real>(rows * pitch_);
 
-        if (options.is_twiddled) twiddles_.emplace(length, lines_, lanes_, task.direction, task.scale);
+        if (options.is_twiddled)
+            twiddles_.emplace(length, std::max(lines_, options.lines_in_row), lanes_, task.direction, task.scale);
         if (!twiddles_ && channels_ == 1 && takes_one_kernel(task, task.batch.back(), costs.unit())) {
             short_rows_ = short_row_kernel<Real>(length);
             row_pass_ = {length, sign_of<Real>(task.direction), static_cast<Real>(task.scale), nullptr};
@@ -101,6 +103,7 @@ private:
         Odometer outer(outer_, begin == 0 ? 0 : begin / vectors_);
         Index vector = begin == 0 ? 0 : begin % vectors_;
         Index left = end - begin;
+        const Index skipped_vectors = is_part_of_row_ ? context.first_line / lanes_ : 0;
         const auto next_piece = [&] {
             Index vectors = std::min({width_, vectors_ - vector, left});
             // A last vector that is not full must be copied through the panel. It goes alone, so the others need not
@@ -110,8 +113,8 @@ private:
             const Index line = vector * lanes_;
             const Piece piece{
                 reinterpret_cast<const Real*>(input + outer.input_offset()) + line * input_.lines().line_stride,
-                reinterpret_cast<Real*>(output + outer.output_offset()) + line * output_.lines().line_stride, vector,
-                vectors, std::min(vectors * lanes_, lines_ - line)};
+                reinterpret_cast<Real*>(output + outer.output_offset()) + line * output_.lines().line_stride,
+                skipped_vectors + vector, vectors, std::min(vectors * lanes_, lines_ - line)};
             left -= vectors;
             vector += vectors;
             if (vector == vectors_) {
@@ -180,6 +183,7 @@ private:
     Index all_vectors_;
     Index bytes_;
     bool streams_ = false;
+    bool is_part_of_row_;
     bool prefetches_input_;
     bool prefetches_output_;
     Index width_ = 1;  // of a panel, in vectors

@@ -10,6 +10,8 @@ namespace lamina::detail::cpu {
 struct SweepOptions {
     // For four steps: point p of line l is multiplied by w^(p l) on its way out. The output lines are contiguous.
     bool is_twiddled = false;
+    // If the task has only some of the lines of those four steps, from RunContext::first_line on: all of them.
+    Index lines_in_row = 0;
     // Each line holds this many complex signals, interleaved, which are moved together and transformed apart.
     Index channels = 1;
 };

@@ -95,6 +95,26 @@ TEST_CASE("a normalised transform takes no pass to scale, and one that needs no 
           inverse.passes * 8 * data.size());
 }
 
+TEST_CASE("a fused call is as many launches as the bare transform on VkFFT, and moves each byte once", "[routes]") {
+    const Queue queue(Device::open("cuda:0"));
+    const auto samples = zeros<std::int16_t>(queue, {8, 80})(all, Range{3, 67});
+    const auto window = zeros<float>(queue, {64});
+    const auto power = zeros<float>(queue, {8, 33});
+    const auto to_power = [](auto bin) { return abs2(bin); };
+    const auto activity_on = [&](fft::Engine engine, const Axes& axes) {
+        const fft::Plan<float> plan(queue.device(), {8, 64}, {.axes = axes, .engine = engine});
+        const fft::Explanation how = plan.explain(fft::Direction::forward, samples * window, power, to_power);
+        const auto seen = activity_of(queue, [&] { plan.forward(queue, samples * window, power, to_power); });
+        CHECK(how.launches == seen.launches);
+        return seen;
+    };
+    const cuda_sim::Activity fused = activity_on(fft::Engine::automatic, {1});
+    CHECK(fused.launches == 1);
+    CHECK(fused.stored_bytes == power.size() * sizeof(float));
+    CHECK(activity_on(fft::Engine::vkfft, {0, 1}).launches == 2);
+    CHECK(activity_on(fft::Engine::cufft, {1}).launches == 3);
+}
+
 // The simulator runs a stream only as far as something waits for it.
 TEST_CASE("equal transforms on two streams wait neither for one plan of cuFFT nor for one work area", "[routes]") {
     const Device device = Device::open("cuda:0");

@@ -1,5 +1,6 @@
-lamina_conformance_tests(fft SOURCES bad_transforms.cpp concurrent_transforms.cpp lengths.cpp offsets.cpp one_shot.cpp
-                         plans.cpp random_transforms.cpp real_transforms.cpp strides.cpp LIBRARIES lamina_test_fft)
+lamina_conformance_tests(fft SOURCES bad_transforms.cpp concurrent_transforms.cpp fusion.cpp lengths.cpp offsets.cpp
+                         one_shot.cpp plans.cpp random_fusion.cpp random_transforms.cpp real_transforms.cpp strides.cpp
+                         LIBRARIES lamina_test_fft)
 
 # localedef warns of each category that the source leaves out. If it makes nothing, the test that needs it says so.
 execute_process(COMMAND localedef --force --inputfile "${CMAKE_CURRENT_SOURCE_DIR}/decimal_comma.locale"
@@ -12,3 +13,4 @@ set_property(TEST fft.log PROPERTY PASS_REGULAR_EXPRESSION "lamina: staged the i
 lamina_test(large.offsets COMMAND lamina-conformance --filenames-as-tags "[#offsets][large]" LABELS large)
 lamina_test(long.transforms COMMAND lamina-conformance --filenames-as-tags "[#lengths][long],[#random_transforms][long]"
             LABELS long)
+lamina_test(long.fusion COMMAND lamina-conformance --filenames-as-tags "[#fusion][long],[#random_fusion][long]" LABELS long)

@@ -1,0 +1,59 @@
+// A fused problem as a few stages, each of which goes through the data once. Pure.
+#pragma once
+
+#include <vector>
+
+#include "fft/engines/cpu/strategy/costs.hpp"
+#include "fft/engines/cpu/task.hpp"
+#include "fft/planner/fusion.hpp"
+
+namespace lamina::detail::cpu {
+
+// One loop of a stage, over all the arrays at once.
+struct Dimension {
+    Index length = 1;
+    Index input_length = 1;  // the lengths on the two sides differ from `length` along a halved axis
+    Index output_length = 1;
+    std::vector<Index> strides;  // in bytes, for each array: the problem's, and then those in scratch
+    bool is_transformed = false;
+    bool is_halved = false;
+
+    Index length_of(Side side) const { return side == Side::input ? input_length : output_length; }
+};
+
+struct Stage {
+    enum class Work {
+        transform,
+        twiddled_sweep,  // the first three of four steps; its lines are the first dimension that is not transformed
+        unfold,          // between the spectrum of a real row and that of its pairs
+        formula,         // the load or the store alone
+    };
+    // As `from` it means the problem's load, and as `to` its store.
+    static constexpr int formula = -1;
+
+    Work work = Work::transform;
+    TransformKind kind = TransformKind::complex_to_complex;
+    std::vector<Dimension> dimensions;  // outermost first
+    int from = formula;
+    int to = formula;
+    double scale = 1;
+    bool in_place = false;
+
+    int array(Side side) const { return side == Side::input ? from : to; }
+    bool has_formula() const { return from == formula || to == formula; }
+};
+
+struct Stages {
+    // All the stages run on one item of the batch before any runs on the next, so they share its scratch.
+    std::vector<Dimension> items;
+    std::vector<Stage> in_order;
+    std::vector<Index> scratch_offsets;  // for each array in scratch
+    Index scratch_bytes = 0;
+};
+
+Stages stages_of(const FusedProblem& problem, CostModel& costs);
+
+// The transform of a stage between two arrays, or as it is cut out by other `dimensions`.
+Task task_of(const FusedProblem& problem, const Stage& stage, std::span<const Dimension> dimensions, int from, int to);
+
+}  // namespace lamina::detail::cpu
