@@ -3,6 +3,6 @@ lamina_embed(trigonometric/mix.cl fft_mix)
 lamina_component(fft_toolbox
     SOURCES boxes.cpp fourier.cpp lengths.cpp shifts.cpp
             convolution/calls.cpp convolution/geometry.cpp convolution/state.cpp
-            stft/calls.cpp stft/framing.cpp stft/fused_frames.cpp stft/state.cpp
+            stft/calls.cpp stft/framing.cpp stft/state.cpp
             trigonometric/axis_pass.cpp trigonometric/calls.cpp trigonometric/host_mixer.cpp
             trigonometric/mixer.cpp trigonometric/recipe.cpp trigonometric/state.cpp)

@@ -30,6 +30,14 @@ void Fourier::run(std::string_view operation, const Queue& queue, fft::Direction
     plan_.run(queue, {operation, direction, input, output, pool});
 }
 
+void Fourier::run(std::string_view operation, const Queue& queue, fft::Direction direction, const SharedNode& input,
+                  const View& output, NodeMap map, const Pool& pool) const {
+    const planner::Specification& specification = plan_.specification();
+    const bool ends_real = specification.is_real && direction == fft::Direction::inverse;
+    plan_.run_fused(
+        queue, {operation, direction, input, {output, number_type_of(specification.precision, ends_real)}, map, pool});
+}
+
 SharedNode product_of(const SharedNode& left, const SharedNode& right, SignalType result) {
     return operation_node(Operation::multiply, is_complex_signal(result) ? NumberKind::complex : NumberKind::real,
                           {left, right});

@@ -44,6 +44,9 @@ public:
 
     void run(std::string_view operation, const Queue& queue, fft::Direction direction, const View& input,
              const View& output, const Pool& pool) const;
+    // From a formula, and through a map to an output of the transform's own type.
+    void run(std::string_view operation, const Queue& queue, fft::Direction direction, const SharedNode& input,
+             const View& output, NodeMap map, const Pool& pool) const;
 
 private:
     PlanState plan_;

@@ -46,13 +46,9 @@ public:
           signal_(with_leading_axes(is_one_block() ? signal : safe_from(queue, signal, output, pool_),
                                     geometry_.signal.size())),
           spectrum_(plan.allocate_spectrum(pool_, plan.forward_.spectrum_shape())),
-          product_(plan.inverse_.spectrum_shape() == spectrum_.layout.shape
-                       ? spectrum_
-                       : plan.allocate_spectrum(pool_, plan.inverse_.spectrum_shape())) {
-        SharedNode filter = term_of(plan.filter_spectrum_, plan.spectrum_type_);
+          filter_(term_of(plan.filter_spectrum_, plan.spectrum_type_)) {
         if (filtering == Filtering::correlation)
-            filter = operation_node(Operation::conj, NumberKind::complex, {filter});
-        multiplication_ = product_of(term_of(spectrum_, plan.spectrum_type_), filter, plan.spectrum_type_);
+            filter_ = operation_node(Operation::conj, NumberKind::complex, {filter_});
     }
 
     // `results` has been cut to one block along the tiled axes before `level`.
@@ -81,18 +77,33 @@ private:
         shape[row_.axis] += (plan_.block_tiles_ - 1) * row_.step;
         const View block =
             box_of(queue_, signal_, corner_, shape, row_.is_circular ? Beyond::repeats : Beyond::zeros, padded_, pool_);
-        plan_.forward_.run(operation_, queue_, fft::Direction::forward,
-                           frames_of(block, row_.axis, plan_.block_tiles_, row_.length, row_.step), spectrum_, pool_);
-        assign_view(queue_, {product_, number_of(plan_.spectrum_type_)}, multiplication_);
+        const View frames = frames_of(block, row_.axis, plan_.block_tiles_, row_.length, row_.step);
 
         const View whole_tile = frames_of(results, row_.axis, 1, results.layout.shape[row_.axis], 0);
         const bool is_all_results = whole_tile.layout.shape == plan_.inverse_.signal_shape();
         if (!is_all_results && !tiles_.buffer) {
             tiles_ = allocate_view(pool_, plan_.inverse_.signal_shape(), element_of(plan_.type_));
         }
-        plan_.inverse_.run(operation_, queue_, fft::Direction::inverse, product_, is_all_results ? whole_tile : tiles_,
-                           pool_);
+        filter_tiles(frames, is_all_results ? whole_tile : tiles_);
         if (!is_all_results) copy_results(results);
+    }
+
+    // The product goes in the forward transform's store, or in the inverse's load if it broadcasts the signal. The CPU
+    // engine's tiles are in cache already, so there a plain pass over them is a little faster.
+    void filter_tiles(const View& frames, const View& filtered) const {
+        using enum fft::Direction;
+        const auto times_filter = [&](const SharedNode& bin) { return product_of(bin, filter_, plan_.spectrum_type_); };
+        const bool broadcasts = plan_.inverse_.spectrum_shape() != spectrum_.layout.shape;
+        if (!broadcasts && !plan_.forward_.is_on_cpu()) {
+            plan_.forward_.run(operation_, queue_, forward, term_of(frames, plan_.type_), spectrum_, times_filter,
+                               pool_);
+            return plan_.inverse_.run(operation_, queue_, inverse, spectrum_, filtered, pool_);
+        }
+        plan_.forward_.run(operation_, queue_, forward, frames, spectrum_, pool_);
+        const SharedNode product = times_filter(term_of(spectrum_, plan_.spectrum_type_));
+        if (broadcasts) return plan_.inverse_.run(operation_, queue_, inverse, product, filtered, NoMap{}, pool_);
+        assign_view(queue_, {spectrum_, number_of(plan_.spectrum_type_)}, product);
+        plan_.inverse_.run(operation_, queue_, inverse, spectrum_, filtered, pool_);
     }
 
     // The tiles that are full of results, and then what the next one has.
@@ -121,8 +132,7 @@ private:
     Pool pool_;
     View signal_;
     View spectrum_;
-    View product_;  // the spectrum itself, unless the signal is broadcast
-    SharedNode multiplication_;
+    SharedNode filter_;
     View padded_;
     View tiles_;
     // Of the current block.

@@ -4,10 +4,12 @@
 #include <algorithm>
 
 #include <lamina/detail/transfer.hpp>
+#include <lamina/expressions/expression.hpp>
 
 #include "core/device/device_state.hpp"
 #include "core/layout/extent.hpp"
 #include "core/memory/views.hpp"
+#include "core/support/arithmetic.hpp"
 #include "core/support/message.hpp"
 #include "fft/plan/operands.hpp"
 #include "fft/toolbox/boxes.hpp"
@@ -42,8 +44,23 @@ StftState::StftState(std::string_view operation, DeviceState& device, SignalType
     const Synthesis synthesis = synthesis_of(framing_, window);
     lost_sample_ = synthesis.lost_sample;
 
-    if (forward_.is_on_cpu() && framing_.fft_length > 1) fused_ = make_fused_frames(type, framing_, window, scale);
-    window_ = send(window, scale);
+    // The CPU engine needs no array of frames, and prefetches only within one call, so it gets all that it can at once.
+    const Index block = forward_.signal_shape()[-2];
+    first_inner_frame_ = round_up(divide_up(framing_.lead, framing_.hop), block);
+    const Index last_start = framing_.samples + framing_.lead - framing_.fft_length;
+    const Index inner = std::min(last_start / framing_.hop + 1, framing_.frames) - first_inner_frame_;
+    if (forward_.is_on_cpu() && framing_.fft_length > 1 && inner > block) {
+        inner_.emplace(operation, device, type, batch_and({inner, framing_.fft_length}), Axes{-1}, options.engine,
+                       Input::kept);
+    }
+
+    std::vector<double> padded(window.begin(), window.end());
+    padded.resize(framing_.fft_length);
+    window_ = send(padded, scale);
+    if (framing_.fft_length > framing_.window) {
+        std::fill_n(padded.begin(), framing_.window, 1);
+        extent_of_window_ = send(padded, 1);
+    }
     synthesis_weights_ = send(synthesis.weights, 1 / (scale * static_cast<double>(framing_.fft_length)));
     head_ = send(synthesis.head, 1);
     tail_ = send(synthesis.tail, 1);
@@ -65,28 +82,32 @@ void StftState::forward(const Queue& queue, const View& input, const View& outpu
     const Pool pool = scratch_pool(input, options_.pool);
     const View signal = with_axis_at(safe_from(queue, input, output, pool), axis_, -1);
     const View spectrum = with_axis_at(output, axis_, -2);
-    if (fused_ && FusedFrames::takes(signal, spectrum)) return fused_->run(queue, signal, spectrum, pool);
-    forward_in_blocks(operation, queue, signal, spectrum, pool);
-}
-
-void StftState::forward_in_blocks(std::string_view operation, const Queue& queue, const View& signal,
-                                  const View& spectrum, const Pool& pool) const {
-    const Index count = forward_.signal_shape()[-2];
-    const View frames = allocate_view(pool, forward_.signal_shape(), element_of(type_));
-    if (framing_.fft_length > framing_.window) clear_view(queue, frames);
-
-    const Shape block_shape = batch_and({(count - 1) * framing_.hop + framing_.window});
-    Dims corner = origin_of(block_shape);
     View padded;
-    for (Index next = 0; next < framing_.frames; next += count) {
+    for (Index next = 0; next < framing_.frames;) {
+        const Fourier& fourier = inner_ && next == first_inner_frame_ ? *inner_ : forward_;
+        const Index count = fourier.signal_shape()[-2];
         // The last block goes back over a few frames, so that one transform serves them all.
         const Index first = std::min(next, framing_.frames - count);
+        const Shape block_shape = batch_and({(count - 1) * framing_.hop + framing_.fft_length});
+        Dims corner = origin_of(block_shape);
         corner[-1] = first * framing_.hop - framing_.lead;
         View samples = box_of(queue, signal, corner, block_shape, Beyond::zeros, padded, pool);
-        samples.layout = windowed(samples.layout, -1, framing_.window, framing_.hop);
-        assign_view(queue, {part_of(frames, -1, 0, framing_.window), number_of(type_)}, weighted(samples, window_));
-        forward_.run(operation, queue, fft::Direction::forward, frames, part_of(spectrum, -2, first, count), pool);
+        samples.layout = windowed(samples.layout, -1, framing_.fft_length, framing_.hop);
+        fourier.run(operation, queue, fft::Direction::forward, framed(samples), part_of(spectrum, -2, first, count),
+                    NoMap{}, pool);
+        next += count;
     }
+}
+
+SharedNode StftState::framed(const View& samples) const {
+    SharedNode product = weighted(samples, window_);
+    if (!extent_of_window_.buffer) return product;
+    // A weight of zero would not do, since it turns an infinite sample into NaN.
+    const SharedNode zero = real_node(0);
+    const SharedNode is_within = operation_node(Operation::less, NumberKind::boolean,
+                                                {zero, term_of(extent_of_window_, real_type(precision_of(type_)))});
+    return operation_node(Operation::where, is_complex_signal(type_) ? NumberKind::complex : NumberKind::real,
+                          {is_within, product, zero});
 }
 
 void StftState::inverse(const Queue& queue, const View& input, const View& output) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fft/toolbox/fourier.hpp"
-#include "fft/toolbox/stft/fused_frames.hpp"
+#include "fft/toolbox/stft/framing.hpp"
 
 namespace lamina::detail::toolbox {
 
@@ -24,8 +24,8 @@ private:
     // The batch's axes, and then these. The functions below take views in that order.
     Shape batch_and(std::initializer_list<Index> extents) const;
     Fourier transform(std::string_view operation, Index least_frames) const;
-    void forward_in_blocks(std::string_view operation, const Queue& queue, const View& signal, const View& spectrum,
-                           const Pool& pool) const;
+    // Frames of fft_length samples, windowed, and zero beyond the window.
+    SharedNode framed(const View& samples) const;
     View send(std::span<const double> values, double scale) const;
     SharedNode weighted(const View& samples, const View& weights) const;
     // Row r becomes the sum of the parts of frames that cover the hop at which slot `first_slot + r` starts.
@@ -39,10 +39,12 @@ private:
     Framing framing_;
     Fourier forward_;
     Fourier inverse_;
-    std::unique_ptr<const FusedFrames> fused_;  // null unless the CPU engine transforms the frames
+    std::optional<Fourier> inner_;  // of many frames that lie wholly on the signal, in place of blocks
+    Index first_inner_frame_ = 0;
     std::optional<Index> lost_sample_;
     // Real, and on the device.
-    View window_;
+    View window_;            // padded to fft_length
+    View extent_of_window_;  // 1 within the window and 0 beyond; empty if there is no padding
     View synthesis_weights_;
     View head_;
     View tail_;
