@@ -88,14 +88,12 @@ private:
     void find_slope(const Array<Complex>& u) {
         for (int c = 0; c < 3; ++c) {
             const int a = (c + 1) % 3, b = (c + 2) % 3;
-            assign(queue_, scalar_, Complex(0, 1) * (k_[a] * u[b] - k_[b] * u[a]));
-            plan_.inverse(queue_, scalar_, vorticity_[c]);
+            plan_.inverse(queue_, Complex(0, 1) * (k_[a] * u[b] - k_[b] * u[a]), vorticity_[c]);
             plan_.inverse(queue_, u[c], velocity_[c]);
         }
         for (int c = 0; c < 3; ++c) {
             const int a = (c + 1) % 3, b = (c + 2) % 3;
-            assign(queue_, product_, velocity_[a] * vorticity_[b] - velocity_[b] * vorticity_[a]);
-            plan_.forward(queue_, product_, slope_[c]);
+            plan_.forward(queue_, velocity_[a] * vorticity_[b] - velocity_[b] * vorticity_[a], slope_[c]);
         }
         // The two-thirds rule drops the modes that a product aliases onto.
         const auto is_kept = maximum(maximum(abs(k_[0]), abs(k_[1])), k_[2]) < n_ / 3;
@@ -121,7 +119,6 @@ private:
     Array<double> velocity_ = real_field(), vorticity_ = real_field();
     Array<Complex> state_ = spectral_field(), start_ = spectral_field(), stage_ = spectral_field(),
                    slope_ = spectral_field();
-    Array<double> product_{queue_.device(), plan_.signal_shape()};
     Array<Complex> scalar_{queue_.device(), plan_.spectrum_shape()};
     Array<double> measures_{queue_.device(), {3, 1, 1, 1}};
 };

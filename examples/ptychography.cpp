@@ -67,11 +67,6 @@ void reconstruct(const Queue& queue) {
     const auto probe = make_probe(queue);
     const fft::Plan<Complex> plan(device, scan.shape(), {.axes = {1, 2}});
     const Array<Complex> waves(device, scan.shape());
-    const auto diffract = [&](const Array<Complex>& object) {
-        scan.gather(queue, object, waves);
-        assign(queue, waves, waves * probe);
-        plan.forward(queue, waves, waves);
-    };
     const auto add_up_waves = [&](const Array<Complex>& image) {
         fill(queue, image, 0);
         scan.add_back(queue, waves, image);
@@ -79,8 +74,8 @@ void reconstruct(const Queue& queue) {
 
     // The detector keeps only the magnitudes.
     const Array<float> measured(device, scan.shape());
-    diffract(specimen);
-    assign(queue, measured, abs(waves));
+    scan.gather(queue, specimen, waves);
+    plan.forward(queue, waves * probe, measured, [](auto bin) { return abs(bin); });
 
     const Array<Complex> images(device, {4, side, side});
     const auto light = images[0], object = images[1], previous = images[2], guess = images[3];
@@ -91,11 +86,11 @@ void reconstruct(const Queue& queue) {
     // Alternating projections, with momentum. The misfit of each iteration stays on the device until it is shown.
     const Array<float> misfits(device, {iterations, 1, 1, 1});
     const auto iterate = [&](Index iteration) {
-        diffract(guess);
+        scan.gather(queue, guess, waves);
+        plan.forward(queue, waves * probe, waves);
         sum(queue, misfits[iteration], abs2(abs(waves) - measured));
-        assign(queue, waves, waves * (measured / (abs(waves) + 1e-12)));
-        plan.inverse(queue, waves, waves);
-        assign(queue, waves, waves * conj(probe));
+        plan.inverse(queue, waves * (measured / (abs(waves) + 1e-12)), waves,
+                     [&](auto wave) { return wave * conj(probe); });
         copy(queue, object, previous);
         add_up_waves(object);
         assign(queue, object, object / (real(light) + 1e-12));
