@@ -1,37 +1,13 @@
 // The toolbox on the host, on one thread and on all: against FFTW with as many, and against a bare transform.
-#include <algorithm>
 #include <array>
 #include <cmath>
-#include <random>
 
-#include "bench/support/comparison.hpp"
-#include "tests/support/fftw_plan.hpp"
+#include "bench/toolbox/on_host.hpp"
 
 namespace lamina::bench {
 namespace {
 
-using c64 = std::complex<float>;
-
 constexpr Index side = 1024;
-
-template <class Real>
-void fill_with_noise(const Array<Real>& array) {
-    std::mt19937 generator(static_cast<unsigned>(array.size()));
-    std::uniform_real_distribution<Real> noise(-1, 1);
-    for (Real& value : host_span(array)) value = noise(generator);
-}
-
-template <class T>
-void require_agreement(const Array<T>& ours, const Array<T>& theirs) {
-    const std::span<T> got = host_span(ours);
-    const std::span<T> want = host_span(theirs);
-    double largest = 0;
-    for (const T& value : want) largest = std::max<double>(largest, std::abs(value));
-    const auto is_near = [&](const T& left, const T& right) { return std::abs(left - right) < 1e-5 * largest; };
-    if (!std::equal(got.begin(), got.end(), want.begin(), want.end(), is_near)) {
-        throw std::runtime_error("the answer differs from the peer's");
-    }
-}
 
 template <class Real>
 Contestants cosine_transform(const Queue& queue, int /*threads*/) {
@@ -61,26 +37,27 @@ void multiply_spectra(std::span<float> spectrum, std::span<const float> filter, 
     }
 }
 
+template <Index length>
 Contestants circular_convolution(const Queue& queue, int threads) {
-    constexpr Index bins = side / 2 + 1;
+    constexpr Index bins = length / 2 + 1;
     const Device device = queue.device();
-    const Array<float> image(device, {side, side});
-    const Array<float> ours(device, {side, side});
-    const Array<float> theirs(device, {side, side});
-    const Array<float> spectrum(device, {side, 2 * bins});
+    const Array<float> image(device, {length, length});
+    const Array<float> ours(device, {length, length});
+    const Array<float> theirs(device, {length, length});
+    const Array<float> spectrum(device, {length, 2 * bins});
     const auto fftw_plan = [](test::FftwKind kind, const Array<float>& from, Index from_pitch, const Array<float>& to,
                               Index to_pitch) {
-        const std::array axes{fftw_iodim64{side, from_pitch, to_pitch}, fftw_iodim64{side, 1, 1}};
+        const std::array axes{fftw_iodim64{length, from_pitch, to_pitch}, fftw_iodim64{length, 1, 1}};
         return std::make_shared<test::FftwPlan<float>>(kind, axes, std::span<const fftw_iodim64>(),
                                                        host_span(from).data(), host_span(to).data(), FFTW_MEASURE);
     };
-    const auto forward = fftw_plan(test::FftwKind::from_real, image, side, spectrum, bins);
-    const auto inverse = fftw_plan(test::FftwKind::to_real, spectrum, bins, theirs, side);
+    const auto forward = fftw_plan(test::FftwKind::from_real, image, length, spectrum, bins);
+    const auto inverse = fftw_plan(test::FftwKind::to_real, spectrum, bins, theirs, length);
 
     fill_with_noise(image);
     const Array<const float> filter = image.transpose();
     const Array<c64> kept = fft::rfftn(queue, filter, {.norm = fft::Norm::forward});
-    const fft::ConvolutionPlan<float> plan(queue, {side, side}, filter, {.mode = fft::ConvolutionMode::circular});
+    const fft::ConvolutionPlan<float> plan(queue, {length, length}, filter, {.mode = fft::ConvolutionMode::circular});
     Contestants both{[=] { plan.convolve(queue, image, ours); },
                      [forward, inverse, spectrum, kept, threads, image, theirs] {
                          forward->run();
@@ -114,38 +91,15 @@ Contestants short_time_transform(const Queue& queue, int /*threads*/) {
     return both;
 }
 
-// Zero threads are lamina's default.
-std::function<void()> on_threads(int threads, std::function<void()> work) {
-    return [threads, work = std::move(work)] {
-        set_cpu_threads(threads);
-        work();
-        set_cpu_threads(0);
-    };
-}
-
-bool compare_on_host(const std::string& work, const std::string& peer, double target,
-                     Contestants (*prepare)(const Queue&, int threads)) {
-    for (const bool is_serial : {true, false}) {
-        const auto prepare_on = [=](const Device& device) -> std::optional<Contestants> {
-            if (device.info().backend != Backend::host) return std::nullopt;
-            const int threads = is_serial ? 1 : cpu_threads();
-            if (fftwf_init_threads() == 0 || fftw_init_threads() == 0) throw std::runtime_error("FFTW has no threads");
-            fftwf_plan_with_nthreads(threads);
-            fftw_plan_with_nthreads(threads);
-            const Contestants both = prepare(Queue(device), threads);
-            return Contestants{on_threads(threads, both.ours), on_threads(threads, both.peer)};
-        };
-        compare({"toolbox/" + work + (is_serial ? ", one thread" : ", all threads"), peer, target, prepare_on});
-    }
-    return true;
-}
-
-const bool added = compare_on_host("2D DCT-II of 1024 x 1024, f32", "FFTW MEASURE", 1, cosine_transform<float>) &&
-                   compare_on_host("2D DCT-II of 1024 x 1024, f64", "FFTW MEASURE", 1, cosine_transform<double>) &&
-                   compare_on_host("2D circular convolution of 1024 x 1024, f32, kept filter",
-                                   "FFTW's forward, multiply and inverse", 0.7, circular_convolution) &&
-                   compare_on_host("STFT of 2^20 f32 samples, frames of 1024, hop of 256",
-                                   "the bare transform of as many dense frames", 1.3, short_time_transform);
+const bool added =
+    compare_on_host("toolbox/2D DCT-II of 1024 x 1024, f32", "FFTW MEASURE", 1, cosine_transform<float>) &&
+    compare_on_host("toolbox/2D DCT-II of 1024 x 1024, f64", "FFTW MEASURE", 1, cosine_transform<double>) &&
+    compare_on_host("toolbox/2D circular convolution of 1024 x 1024, f32, kept filter",
+                    "FFTW's forward, multiply and inverse", 0.7, circular_convolution<side>) &&
+    compare_on_host("fusion/2D circular convolution of 2048 x 2048, f32, kept filter",
+                    "FFTW's forward, multiply and inverse", 0.45, circular_convolution<2048>) &&
+    compare_on_host("toolbox/STFT of 2^20 f32 samples, frames of 1024, hop of 256",
+                    "the bare transform of as many dense frames", 1.3, short_time_transform);
 
 }  // namespace
 }  // namespace lamina::bench
