@@ -52,8 +52,10 @@ inline constexpr Index largest_prefetched_item_bytes = 300 * kibibyte;
 
 // ---- Fused transforms
 
-// A block of rows this large hides the cost of its three calls, and still stays in a near cache.
-inline constexpr Index fused_rows_bytes = 32 * kibibyte;
+// A block with one buffer this small stays in the first cache. One with two buffers would not, so it is as large as the
+// second cache allows, which hides the cost of its calls.
+inline constexpr Index near_block_bytes = 8 * kibibyte;
+inline Index far_block_bytes() { return far_panel_bytes() / 2; }
 // The largest line, plane or volume that a block holds whole.
 inline constexpr Index largest_fused_item_bytes = 256 * kibibyte;
 // A block of lines that lie side by side grows to this, so as to touch memory in long runs.

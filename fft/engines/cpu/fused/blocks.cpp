@@ -25,13 +25,19 @@ Dimension cut_to(Dimension dimension, Index length) {
 
 bool is_batch(const Dimension& dimension) { return !dimension.is_transformed && dimension.length > 1; }
 
+// A complex transform between two formulas works in place.
+bool has_one_buffer(const Stage& stage) {
+    return stage.from == Stage::formula && stage.to == Stage::formula &&
+           stage.kind == TransformKind::complex_to_complex;
+}
+
 // How many transforms a block should hold.
 Index transforms_in_block(const Stage& stage, Index point_bytes, Index lanes) {
     Index bytes = point_bytes;
     for (const Dimension& dimension : stage.dimensions) {
         if (dimension.is_transformed) bytes *= std::min(dimension.input_length, dimension.output_length);
     }
-    Index count = tuning::fused_rows_bytes * 9 / 8 / bytes;
+    Index count = (has_one_buffer(stage) ? tuning::near_block_bytes : tuning::far_block_bytes()) * 9 / 8 / bytes;
     if (!stage.dimensions.back().is_transformed) {
         // The lines lie side by side, so their number is also the length of each run of memory that a block touches.
         const Index fitting = std::min(tuning::full_speed_run_bytes / point_bytes, tuning::far_panel_bytes() / bytes);
@@ -48,11 +54,9 @@ Blocks::Blocks(const FusedProblem& problem, const Stage& stage, Residence reside
       loads_(stage.from == Stage::formula),
       stores_(stage.to == Stage::formula),
       source_(loads_ ? arrays_ : stage.from),
-      // A complex transform between two formulas works in place, so one buffer serves.
-      target_(!stores_ ? stage.to
-              : loads_ && stage.kind == TransformKind::complex_to_complex && stage.work == Stage::Work::transform
-                  ? arrays_
-                  : arrays_ + 1),
+      target_(!stores_                ? stage.to
+              : has_one_buffer(stage) ? arrays_
+                                      : arrays_ + 1),
       bytes_(bytes_of(stage.dimensions, Side::output, complex_bytes(problem.precision))) {
     const Index point_bytes = complex_bytes(problem.precision);
     cut(stage, transforms_in_block(stage, point_bytes, costs.lanes()));
@@ -120,9 +124,12 @@ void Blocks::cut(const Stage& stage, Index transforms) {
 
 // Packed, except that rows which are not short start on cache lines, and are skewed. Gives the bytes.
 Index Blocks::lay_out_buffer(std::vector<Dimension>& box, Side side, Index element_bytes) const {
+    // A gap ends a formula's loop, so short rows have none. Columns need it, to spread over the cache.
+    const Index shortest_skewed =
+        box.back().is_transformed ? 2 * tuning::full_speed_run_bytes : tuning::least_run_bytes;
     Index bytes = element_bytes;
     for (auto dimension = box.rbegin(); dimension != box.rend(); ++dimension) {
-        if (bytes >= tuning::least_run_bytes) bytes = skewed<std::byte>(bytes);
+        if (bytes >= shortest_skewed) bytes = skewed<std::byte>(bytes);
         dimension->strides[arrays_ + (side == Side::input ? 0 : 1)] = bytes;
         bytes *= dimension->length_of(side);
     }
