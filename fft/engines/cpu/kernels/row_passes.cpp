@@ -19,6 +19,9 @@ template <class Real, int Count>
 struct InRegisters {
     using Vector = typename Simd<Real>::Vector;
 
+    // GCC builds an implicit constructor for the baseline, and then cannot inline that of a NEON vector into it.
+    HWY_INLINE InRegisters() {}
+
     HWY_INLINE void begin_loads() {}
     HWY_INLINE Vector load(int point) const { return values[point]; }
 
