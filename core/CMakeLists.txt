@@ -19,6 +19,7 @@ lamina_component(core
         queue/exit_drain.cpp queue/index_report.cpp queue/queue.cpp queue/submission.cpp queue/timeline.cpp
         queue/usage.cpp
         support/host_bytes.cpp support/log.cpp support/threads.cpp support/version.cpp
+        support/thread_scratch.cpp
         transfer/copy_between.cpp transfer/copy_within.cpp transfer/device_runs.cpp transfer/fill.cpp
         transfer/host_runs.cpp transfer/host_transfer.cpp transfer/join.cpp transfer/transfer.cpp
     HEADERS_OF xxHash::xxHash

@@ -11,6 +11,13 @@
 
 namespace lamina::detail {
 
+// The short way into a plan whose device runs work at once, and which takes no scratch from a pool.
+class ImmediatePlan : public backend::Resource {
+public:
+    // The addresses are those of element (0, ..., 0). If it throws, it has changed nothing.
+    virtual void run_at(const std::byte* input, std::byte* output) const = 0;
+};
+
 // A problem made ready to run, from many threads and on many queues at once, at any offsets of the stated alignment.
 // It may be destroyed while its work is in flight.
 class EnginePlan : public backend::Resource {
@@ -27,6 +34,9 @@ public:
     // was asked for. No byte outside the output's elements and the scratch is written, unless may_overwrite_input.
     virtual void run(Submission& submission, const Operand& input, const Operand& output,
                      backend::Region scratch) const = 0;
+
+    // Null if it has no such way. It lives as long as this plan.
+    virtual const ImmediatePlan* immediate() const { return nullptr; }
 };
 
 // A fused problem made ready to run, on the same terms as an EnginePlan.

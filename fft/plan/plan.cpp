@@ -49,10 +49,14 @@ const PlanState& state_of_plan(const PlanState* plan, std::string_view operation
 }  // namespace
 
 void PlanState::run(const Queue& queue, const TransformCall& call) const {
+    if (queue && &Access::state(queue)->device() == &device_ && shortcuts_.try_run(device_, call)) return;
+
     require_plans_device(call.operation, "the queue", state_of(queue, call.operation).device(), device_);
     check(call);
     if (has_no_elements(call.output)) return;
-    runner_for(call)->run(queue, call.input, call.output, call.pool);
+    const auto runner = runner_for(call);
+    shortcuts_.add(call, specification_.precision, *runner);
+    runner->run(queue, call.input, call.output, call.pool);
 }
 
 std::shared_ptr<const Runner> PlanState::runner_for(const TransformCall& call) const {

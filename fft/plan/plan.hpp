@@ -10,6 +10,7 @@
 #include "fft/plan/formulas.hpp"
 #include "fft/plan/fused_route.hpp"
 #include "fft/plan/plan_cache.hpp"
+#include "fft/plan/shortcuts.hpp"
 
 namespace lamina::detail {
 
@@ -44,6 +45,7 @@ private:
     planner::Specification specification_;
     std::optional<Pool> pool_;
     std::vector<FftEngine*> engines_;  // that the options allow, the preferred one first
+    mutable Shortcuts shortcuts_;
     // Two directions on more layouts than a program is likely to alternate between.
     mutable BoundedCache<planner::Arrangement, Runner> runners_{{.bytes = most_bytes_in_a_plan, .entries = 32}};
     // By the fingerprint of the problem.

@@ -145,6 +145,18 @@ void Runner::run(const Queue& queue, const View& input, const View& output, cons
     }
 }
 
+std::optional<ImmediateCall> Runner::immediate_call() const {
+    if (built_.size() != 1) return std::nullopt;
+    const Step& step = schedule_.steps.front();
+    const auto* call = std::get_if<EngineCall>(&step.action);
+    if (call == nullptr || !call->repeats.empty() || step.from.store != Store::input || step.to.store != Store::output)
+        return std::nullopt;
+    const auto& owner = std::get<BuiltCall>(built_.front()).plan;
+    const ImmediatePlan* plan = owner->immediate();
+    if (plan == nullptr) return std::nullopt;
+    return ImmediateCall{{owner, plan}, step.from.offset, step.to.offset, call->problem.may_overwrite_input};
+}
+
 void Runner::build_transfers(DeviceState& device, const View& input, const View& output) const {
     if (device.abilities().host_execution != nullptr) return;
     const auto address_at = [&](Place place) {

@@ -12,6 +12,14 @@
 
 namespace lamina::detail {
 
+// A whole schedule as one launch that needs only addresses. The offsets count from element (0, ..., 0) of each array.
+struct ImmediateCall {
+    std::shared_ptr<const ImmediatePlan> plan;
+    Index input_offset = 0;
+    Index output_offset = 0;
+    bool may_overwrite_input = false;
+};
+
 class Runner {
 public:
     // Builds every kernel, so that a failure changes no array.
@@ -20,6 +28,9 @@ public:
 
     // Takes all of its scratch before any array changes, and gives it back once the work is on the queue.
     void run(const Queue& queue, const View& input, const View& output, const std::optional<Pool>& pool) const;
+
+    // None unless that does all that run() would.
+    std::optional<ImmediateCall> immediate_call() const;
 
     // Builds the kernels of its copies and fills, which depend on how these arrays are aligned.
     void build_transfers(DeviceState& device, const View& input, const View& output) const;

@@ -2,53 +2,71 @@
 #include "fft/engines/cpu/engine.hpp"
 
 #include <array>
-#include <functional>
+#include <optional>
 
 #include "core/device/abilities/host_execution.hpp"
 #include "core/device/device_state.hpp"
+#include "core/support/thread_scratch.hpp"
 #include "fft/engines/cpu/fused/plan.hpp"
 #include "fft/engines/cpu/transform.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
 
-struct Call {
-    const Transform* transform;
-    std::size_t input_origin;
-    std::size_t output_origin;
+Effort effort_of(const Problem& problem) { return {.launches = 1, .passes = std::ssize(problem.axes)}; }
 
-    void operator()(std::span<std::byte* const> addresses) const {
-        transform->run(addresses[0] + input_origin, addresses[1] + output_origin, addresses[2]);
+// A transform that runs on the caller's thread, with no scratch but that thread's own.
+class ImmediateTransform final : public ImmediatePlan {
+public:
+    static bool suits(const Transform& transform) {
+        return transform.scratch_bytes() <= (transform.most_workers() == 1 ? thread_scratch_bytes : 0);
     }
+
+    explicit ImmediateTransform(const Transform& transform) : transform_(transform) {}
+
+    std::byte* scratch() const { return transform_.scratch_bytes() > 0 ? thread_scratch() : nullptr; }
+    void run_at(const std::byte* input, std::byte* output) const override { transform_.run(input, output, scratch()); }
+
+private:
+    const Transform& transform_;
 };
 
-Effort effort_of(const Problem& problem) { return {.launches = 1, .passes = std::ssize(problem.axes)}; }
+std::byte* origin_on_host(const Operand& operand) {
+    return operand.region.memory->info().host_address + operand.offset_in_allocation();
+}
 
 class CpuPlan final : public EnginePlan {
 public:
-    CpuPlan(const Problem& problem, backend::HostExecution& execution)
+    CpuPlan(const Problem& problem, DeviceState& device)
         : transform_(std::make_shared<const Transform>(problem)),
-          execution_(execution),
+          execution_(*device.abilities().host_execution),
           effort_(effort_of(problem)),
-          bytes_(table_allowance(problem)) {}
+          bytes_(table_allowance(problem)) {
+        if (device.traits().runs_at_once && ImmediateTransform::suits(*transform_)) immediate_.emplace(*transform_);
+    }
 
-    std::size_t scratch_bytes() const override { return transform_->scratch_bytes(); }
+    std::size_t scratch_bytes() const override { return immediate_ ? 0 : transform_->scratch_bytes(); }
     Effort effort() const override { return effort_; }
     std::size_t bytes() const override { return bytes_; }
+    const ImmediatePlan* immediate() const override { return immediate_ ? &*immediate_ : nullptr; }
+
+    // A thread that has no room for its scratch must find that out before an earlier step changes an array.
+    void prepare_for(const Queue& /*queue*/) const override {
+        if (immediate_) immediate_->scratch();
+    }
 
     void run(Submission& submission, const Operand& input, const Operand& output,
              backend::Region scratch) const override {
-        const std::array regions{input.region, output.region, scratch};
-        const Call call{transform_.get(), input.origin, output.origin};
-        // A task that owns the transform takes a heap allocation, which is as slow as a short transform.
-        if (submission.device().traits().runs_at_once)
-            return execution_.run(submission.queue(), regions, std::cref(call));
-        execution_.run(submission.queue(), regions,
-                       [call, owner = transform_](std::span<std::byte* const> addresses) { call(addresses); });
+        if (immediate_) return immediate_->run_at(origin_on_host(input), origin_on_host(output));
+        execution_.run(submission.queue(), std::array{input.region, output.region, scratch},
+                       [transform = transform_, from = input.origin, to = output.origin](auto addresses) {
+                           transform->run(addresses[0] + from, addresses[1] + to, addresses[2]);
+                       });
     }
 
 private:
     std::shared_ptr<const Transform> transform_;  // shared with work in flight
+    std::optional<ImmediateTransform> immediate_;
     backend::HostExecution& execution_;
     Effort effort_;
     std::size_t bytes_;
@@ -56,7 +74,7 @@ private:
 
 class CpuEngine final : public FftEngine {
 public:
-    explicit CpuEngine(backend::HostExecution& execution) : execution_(execution) {}
+    explicit CpuEngine(DeviceState& device) : device_(device) {}
 
     fft::Engine id() const override { return fft::Engine::cpu; }
     std::optional<std::string> declines(const Problem& /*problem*/) const override { return std::nullopt; }
@@ -65,22 +83,21 @@ public:
     Effort estimate(const Problem& problem) const override { return effort_of(problem); }
 
     std::shared_ptr<const EnginePlan> plan(const Problem& problem) override {
-        return std::make_shared<CpuPlan>(problem, execution_);
+        return std::make_shared<CpuPlan>(problem, device_);
     }
 
     std::shared_ptr<const FusedPlan> plan_fused(const FusedProblem& problem) override {
-        return make_fused_plan(problem, execution_);
+        return make_fused_plan(problem, *device_.abilities().host_execution);
     }
 
 private:
-    backend::HostExecution& execution_;
+    DeviceState& device_;
 };
 
 }  // namespace
 
 std::unique_ptr<FftEngine> make_engine(DeviceState& device) {
-    backend::HostExecution* execution = device.abilities().host_execution;
-    return execution ? std::make_unique<CpuEngine>(*execution) : nullptr;
+    return device.abilities().host_execution ? std::make_unique<CpuEngine>(device) : nullptr;
 }
 
 }  // namespace lamina::detail::cpu

@@ -60,6 +60,12 @@ public:
         detail::run_plan(state_.get(), Direction::forward, queue, detail::view_of(in), detail::view_of(out));
     }
 
+    /// The same from a writable array, which is spared the making of a read-only handle.
+    template <std::same_as<Signal> T>
+    void forward(const Queue& queue, const Array<T>& in, const Array<Spectrum<Signal>>& out) const {
+        detail::run_plan(state_.get(), Direction::forward, queue, detail::view_of(in), detail::view_of(out));
+    }
+
     /// From a formula, or an array of another type, to an array of any type that the result converts to.
     template <class Source, class T>
     requires detail::NeedsFormulas<Source, T, Signal, Spectrum<Signal>>
@@ -78,6 +84,12 @@ public:
 
     /// From spectrum to signal. The first call on a new layout may block while kernels are built.
     void inverse(const Queue& queue, const In<Spectrum<Signal>>& in, const Array<Signal>& out) const {
+        detail::run_plan(state_.get(), Direction::inverse, queue, detail::view_of(in), detail::view_of(out));
+    }
+
+    /// The same from a writable array, which is spared the making of a read-only handle.
+    template <std::same_as<Spectrum<Signal>> T>
+    void inverse(const Queue& queue, const Array<T>& in, const Array<Signal>& out) const {
         detail::run_plan(state_.get(), Direction::inverse, queue, detail::view_of(in), detail::view_of(out));
     }
 

@@ -1,5 +1,6 @@
 lamina_conformance_tests(fft SOURCES bad_transforms.cpp concurrent_transforms.cpp fusion.cpp lengths.cpp offsets.cpp
-                         one_shot.cpp plans.cpp random_fusion.cpp random_transforms.cpp real_transforms.cpp strides.cpp
+                         one_shot.cpp plans.cpp random_fusion.cpp random_transforms.cpp real_transforms.cpp
+                         repeated_transforms.cpp strides.cpp
                          LIBRARIES lamina_test_fft)
 
 # localedef warns of each category that the source leaves out. If it makes nothing, the test that needs it says so.
