@@ -7,6 +7,7 @@
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
 #include "core/support/message.hpp"
+#include "expressions/host/recent_assignments.hpp"
 #include "expressions/staging.hpp"
 
 namespace lamina::detail {
@@ -30,6 +31,10 @@ Evaluation::Evaluation(std::string_view operation, const Queue& queue, const Typ
 }
 
 void Evaluation::assign(const SharedNode& expression) const {
+    if (!repeat_assignment(queue_, out_, expression)) assign_anew(expression);
+}
+
+void Evaluation::assign_anew(const SharedNode& expression) const {
     const Shape& shape = out_.view.layout.shape;
     if (const Shape given = checked_shape(operation_, expression); !broadcasts_to(given, shape)) {
         fail<InvalidArgument>(operation_, "the expression has shape ", given,
@@ -38,10 +43,12 @@ void Evaluation::assign(const SharedNode& expression) const {
     Lowered formula = lowered(expression, out_.type, shape);
     if (has_no_elements(out_.view)) return;
 
-    const View target = is_device_visible(out_.view) && protect_inputs(formula) ? out_.view : scratch(shape, out_.type);
+    const std::vector<View*> at_risk = inputs_at_risk(formula);
+    const View target = is_device_visible(out_.view) && protect(at_risk) ? out_.view : scratch(shape, out_.type);
     const Operands operands = operands_of(target, target.layout, formula);
-    Tiling tiling = map_tiling(simplified(nest_of(operands.walks)), processor());
-    run({std::move(formula.program), std::nullopt, std::move(tiling)}, operands.views);
+    Pass pass{std::move(formula.program), std::nullopt, map_tiling(simplified(nest_of(operands.walks)), processor())};
+    if (at_risk.empty() && run_and_remember(queue_, out_, expression, formula.sources, pass)) return;
+    run(std::move(pass), operands.views);
     if (target != out_.view) copy_view(queue_, target, out_.view);
 }
 
@@ -78,19 +85,22 @@ bool Evaluation::overlaps_output(const Lowered& lowered, std::size_t input) cons
     return lowered.program.roles[input] == Role::elements && may_overlap(lowered.inputs[input], out_.view);
 }
 
-// Replaces the inputs that writing the output would spoil with copies. False, with nothing done, if a copy of the
-// output is the smaller.
-bool Evaluation::protect_inputs(Lowered& lowered) const {
+// The inputs that writing the output would spoil.
+std::vector<View*> Evaluation::inputs_at_risk(Lowered& lowered) const {
     std::vector<View*> at_risk;
-    Index elements = 0;
     for (std::size_t index = 0; index < lowered.inputs.size(); ++index) {
         View& input = lowered.inputs[index];
         // A compiler may move a store before a load of another type, so only equal types work in place.
         const bool is_in_place = lowered.program.inputs[index] == out_.type && same_elements(input, out_.view);
-        if (is_in_place || !overlaps_output(lowered, index)) continue;
-        at_risk.push_back(&input);
-        elements += element_count(without_repeats(input.layout).shape);
+        if (!is_in_place && overlaps_output(lowered, index)) at_risk.push_back(&input);
     }
+    return at_risk;
+}
+
+// Replaces them with copies. False, with nothing done, if a copy of the output is the smaller.
+bool Evaluation::protect(std::span<View* const> at_risk) const {
+    Index elements = 0;
+    for (const View* input : at_risk) elements += element_count(without_repeats(input->layout).shape);
     if (elements > element_count(out_.view.layout.shape)) return false;
     for (View* input : at_risk) *input = snapshot(queue_, *input, scratch_pool(out_.view));
     return true;
@@ -119,7 +129,8 @@ void Evaluation::run(Pass pass, std::span<const View> operands) const {
 }  // namespace expressions
 
 void assign_view(const Queue& queue, const TypedView& out, const SharedNode& expression) {
-    expressions::Evaluation("assign", queue, out).assign(expression);
+    if (expressions::repeat_assignment(queue, out, expression)) return;
+    expressions::Evaluation("assign", queue, out).assign_anew(expression);
 }
 
 }  // namespace lamina::detail

@@ -18,7 +18,8 @@ public:
     Evaluation(std::string_view operation, const Queue& queue, const TypedView& out);
 
     void assign(const SharedNode& expression) const;
-    void reduce(Reduction reduction, const SharedNode& expression) const;       // in reductions.cpp
+    void assign_anew(const SharedNode& expression) const;                  // if it is known to be like no recent one
+    void reduce(Reduction reduction, const SharedNode& expression) const;  // in reductions.cpp
     void scatter_add(const SharedNode& index, const SharedNode& values) const;  // in scatter.cpp
     void cumulative_sum(const SharedNode& expression, Index axis) const;        // in cumulative_sum.cpp
 
@@ -42,7 +43,8 @@ private:
     // Sets the output to an array of its shape.
     void assign_array(const TypedView& source) const;
     bool overlaps_output(const Lowered& lowered, std::size_t input) const;
-    bool protect_inputs(Lowered& lowered) const;
+    std::vector<View*> inputs_at_risk(Lowered& lowered) const;
+    bool protect(std::span<View* const> at_risk) const;
     // `walk` is the pass's way through `target`.
     Operands operands_of(const View& target, const Layout& walk, const Lowered& lowered) const;
     void run(Pass pass, std::span<const View> operands) const;

@@ -6,6 +6,7 @@
 #include <lamina/queue.hpp>
 
 #include "core/queue/index_report.hpp"
+#include "core/queue/memo.hpp"
 #include "core/queue/timeline.hpp"
 
 namespace lamina::detail {
@@ -29,6 +30,7 @@ public:
     backend::Queue& driver() const { return *driver_; }
     const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
     IndexReport& index_report() { return index_report_; }
+    Memo& assignments() { return assignments_; }
 
     // Blocks.
     void finish();
@@ -39,6 +41,7 @@ private:
     std::shared_ptr<Timeline> timeline_;
     QueueOwner owner_;
     IndexReport index_report_;
+    Memo assignments_;
 };
 
 struct EventState {

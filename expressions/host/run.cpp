@@ -4,9 +4,6 @@
 namespace lamina::detail::expressions {
 namespace {
 
-// Calls times elements, below which another thread costs more to wake than it saves.
-constexpr Index work_for_a_thread = 400'000;
-
 struct HostPass {
     explicit HostPass(const Pass& pass) : blocks(block_program_of(pass)), code(machine_code_for(pass, blocks)) {
         const Index calls = code ? std::ssize(pass.tiling.shifts) : std::ssize(blocks.each_block) + 1;

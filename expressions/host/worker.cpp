@@ -42,10 +42,13 @@ Worker::Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop)
     for (std::size_t operand = 0; operand < operands; ++operand) {
         cursors_[operand] = {nullptr, pass.tiling.x.strides[operand], pass.tiling.y.strides[operand]};
     }
-    for (const BlockProgram::Constant& constant : blocks.constants)
-        repeat(constant.word, home(constant.value), group_length);
-    evaluate(blocks.once, 0, 0, 1);
+    for (const BlockProgram::Constant& constant : blocks.constants) set_constant(constant.value, constant.word);
+    derive_constants();
 }
+
+void Worker::set_constant(int value, const Word& word) { repeat(word, home(value), group_length); }
+
+void Worker::derive_constants() { evaluate(blocks_.once, 0, 0, 1); }
 
 void Worker::run(const HostTile& tile) {
     for (std::size_t operand = 0; operand < cursors_.size(); ++operand) cursors_[operand].row = tile.row(operand);

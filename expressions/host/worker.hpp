@@ -9,6 +9,9 @@
 
 namespace lamina::detail::expressions {
 
+// Calls times elements, below which another thread costs more to wake than it saves.
+inline constexpr Index work_for_a_thread = 400'000;
+
 // Takes all its memory when it is made, so that running cannot fail.
 class Worker {
 public:
@@ -16,6 +19,11 @@ public:
     Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop);
 
     void run(const HostTile& tile);
+
+    // Gives a constant of the block program another value. derive_constants() then computes what depends on those
+    // alone.
+    void set_constant(int value, const Word& word);
+    void derive_constants();
 
 private:
     struct alignas(64) CacheLine {

@@ -31,7 +31,7 @@ public:
         program_.results = {result.real.position};
         if (result.imaginary) program_.results.push_back(result.imaginary->position);
         if (position) program_.results.push_back(visit(position, options_.open_precision).real.position);
-        return {pruned(std::move(program_)), std::move(views_)};
+        return {pruned(std::move(program_)), std::move(views_), std::move(sources_)};
     }
 
 private:
@@ -53,14 +53,17 @@ private:
     Parts cast(const SharedNode& node, NumberType type) {
         if (const auto* number = std::get_if<Node::Floating>(&node->what); number && is_half(type)) {
             // As the nearest float, it would be rounded twice.
-            const Node::Floating odd{{rounded_to_odd(number->value.real()), rounded_to_odd(number->value.imag())}};
-            return cast_to(type, write(*node, odd, Lane::f32));
+            Parts odd{scalar(word_in(Lane::f32, rounded_to_odd(number->value.real())))};
+            if (node->domain == NumberKind::complex)
+                odd.imaginary = scalar(word_in(Lane::f32, rounded_to_odd(number->value.imag())));
+            return cast_to(type, odd);
         }
         const Lane lane = traits_of(type).lane;
         return cast_to(type, is_floating(lane) ? visit(as_real(node), lane) : visit(node, options_.open_precision));
     }
 
-    int add_input(Role role, const TypedView& array) {
+    int add_input(Role role, const TypedView& array, const Node* source = nullptr) {
+        sources_.inputs.push_back(source);
         program_.inputs.push_back(array.type);
         program_.roles.push_back(role);
         views_.push_back(array.view);
@@ -78,13 +81,13 @@ private:
         return traits.domain == NumberKind::boolean ? cast_to(NumberType::boolean, parts) : parts;
     }
 
-    Parts load(Role role, const TypedView& array) {
+    Parts load(const Node& node, Role role, const TypedView& array) {
         for (std::size_t input = 0; views_.size() >= options_.separate_inputs && input < views_.size(); ++input) {
             if (program_.roles[input] == role && program_.inputs[input] == array.type && views_[input] == array.view) {
                 return loaded_[input];
             }
         }
-        const int input = add_input(role, array);
+        const int input = add_input(role, array, &node);
         return loaded_[input] = read(array.type, {.kind = Instruction::Kind::load, .input = input});
     }
 
@@ -100,12 +103,12 @@ private:
                                  .arguments = {value.position, count.position, count.literal(if_bad).position}});
     }
 
-    Parts write(const Node& /*node*/, const TypedView& array, Lane /*precision*/) {
-        return load(Role::elements, array);
+    Parts write(const Node& node, const TypedView& array, Lane /*precision*/) {
+        return load(node, Role::elements, array);
     }
 
-    Parts write(const Node& /*node*/, const Node::Positions& positions, Lane /*precision*/) {
-        return load(Role::positions, {{{}, positions.layout}, NumberType::position});
+    Parts write(const Node& node, const Node::Positions& positions, Lane /*precision*/) {
+        return load(node, Role::positions, {{{}, positions.layout}, NumberType::position});
     }
 
     Parts write(const Node& node, const Node::Target& target, Lane /*precision*/) {
@@ -139,13 +142,13 @@ private:
                                  .arguments = {position.position, scalar(step).position}});
     }
 
-    Parts write(const Node& node, const Node::Integer& integer, Lane /*precision*/) {
-        return {scalar(word_in(node.lane, integer.bits))};
+    Parts write(const Node& node, const Node::Integer& /*integer*/, Lane /*precision*/) {
+        return {number_of(node, 0, node.lane)};
     }
 
-    Parts write(const Node& node, const Node::Floating& floating, Lane precision) {
-        Parts parts{scalar(word_in(precision, floating.value.real()))};
-        if (node.domain == NumberKind::complex) parts.imaginary = scalar(word_in(precision, floating.value.imag()));
+    Parts write(const Node& node, const Node::Floating& /*floating*/, Lane precision) {
+        Parts parts{number_of(node, 0, precision)};
+        if (node.domain == NumberKind::complex) parts.imaginary = number_of(node, 1, precision);
         return parts;
     }
 
@@ -194,9 +197,17 @@ private:
 
     Value scalar(Word word) { return append_word(program_, Instruction::Kind::scalar, word); }
 
+    Value number_of(const Node& node, int part, Lane lane) {
+        const Value value = scalar(word_of(node, part, lane));
+        program_.instructions.back().number = static_cast<int>(sources_.numbers.size());
+        sources_.numbers.push_back({&node, part});
+        return value;
+    }
+
     const LoweringOptions& options_;
     Program program_;
     std::vector<View> views_;
+    Sources sources_;
     std::vector<Parts> loaded_;
     std::optional<int> report_;
     std::map<std::pair<const Node*, Lane>, Parts> written_;

@@ -19,9 +19,28 @@ struct LoweringOptions {
     std::function<View(const View&)> usable_table = {};
 };
 
+// The nodes that a program's operands came from. They are valid while the expression lives.
+struct Sources {
+    struct Number {
+        const Node* node;
+        int part;
+    };
+
+    std::vector<const Node*> inputs;  // the first to mention each; null for a table and for the report
+    std::vector<Number> numbers;
+};
+
+// The real or the imaginary part of a node that is a number, as a program holds it.
+inline Word word_of(const Node& number, int part, Lane lane) {
+    if (const auto* integer = std::get_if<Node::Integer>(&number.what)) return word_in(lane, integer->bits);
+    const std::complex<double> value = std::get<Node::Floating>(number.what).value;
+    return word_in(lane, part == 0 ? value.real() : value.imag());
+}
+
 struct Lowered {
     Program program;
     std::vector<View> inputs;  // positions have no buffer, and the report is left empty
+    Sources sources = {};
 };
 
 // `position`, if any, is an i64 that becomes one more result.

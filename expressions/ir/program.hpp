@@ -23,6 +23,7 @@ struct Instruction {
         gather,  // of (position, step): a part of the element of `input`, a table, that is position * step bytes in
     };
     static constexpr std::size_t max_arguments = 4;
+    static constexpr int no_number = -1;
 
     Kind kind = Kind::primitive;
     Lane lane = Lane::i32;
@@ -32,6 +33,7 @@ struct Instruction {
     Word word = {};
     std::size_t arity = 0;
     std::array<int, max_arguments> arguments = {};
+    int number = no_number;  // of a scalar that the user wrote as it is: its position in Sources::numbers
 
     bool touches_input() const { return kind == Kind::load || kind == Kind::check || kind == Kind::gather; }
 };

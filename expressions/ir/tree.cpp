@@ -19,26 +19,28 @@ using expressions::type_of;
 // Trees are walked and destroyed by recursion, so their depth must fit a thread's stack.
 constexpr int max_depth = 500;
 
-Node with_arguments(Node node, std::initializer_list<SharedNode> arguments) {
-    std::copy(arguments.begin(), arguments.end(), node.arguments.begin());
+// A node is large, so it is made where it will live, and filled in there.
+using NewNode = std::shared_ptr<Node>;
+
+NewNode with_arguments(NewNode node, std::initializer_list<SharedNode> arguments) {
+    std::copy(arguments.begin(), arguments.end(), node->arguments.begin());
     for (const SharedNode& argument : arguments) {
         if (!argument) refuse_empty_handle("expression", "Expression");
-        node.depth = std::max(node.depth, argument->depth + 1);
-        node.has_array = node.has_array || argument->has_array;
+        node->depth = std::max(node->depth, argument->depth + 1);
+        node->has_array = node->has_array || argument->has_array;
     }
-    if (node.depth > max_depth) {
+    if (node->depth > max_depth) {
         fail<Unsupported>("expression", "it is nested more than ", max_depth, " deep; assign a part of it to an Array");
     }
     return node;
 }
 
-SharedNode shared(Node node) { return std::make_shared<const Node>(std::move(node)); }
-
 template <class What>
-Node node_of_type(What what, NumberType type) {
+NewNode node_of_type(What&& what, NumberType type) {
     const expressions::NumberTraits& traits = traits_of(type);
-    Node node{std::move(what), traits.domain, traits.lane, {}, traits.is_signed};
-    node.is_wide = traits.domain == NumberKind::integer && traits.part_size >= 4;
+    NewNode node = std::make_shared<Node>(std::forward<What>(what), traits.domain, traits.lane);
+    node->may_be_negative = traits.is_signed;
+    node->is_wide = traits.domain == NumberKind::integer && traits.part_size >= 4;
     return node;
 }
 
@@ -71,8 +73,9 @@ bool is_wide_unsigned(const Node& node) {
     return type == NumberType::u32 || type == NumberType::u64;
 }
 
-// `node` has its operation, its kind of number and its arguments.
-SharedNode finished_operation(Node node) {
+// The node has its operation, its kind of number and its arguments.
+SharedNode finished_operation(NewNode unfinished) {
+    Node& node = *unfinished;
     const Operation operation = std::get<Operation>(node.what);
     const auto any_argument = [&](const auto& test) {
         return std::ranges::any_of(node.arguments,
@@ -83,14 +86,14 @@ SharedNode finished_operation(Node node) {
             if (argument && argument->real_form) argument = SharedNode(argument->real_form);
         }
     }
-    if (node.domain == NumberKind::boolean) return shared(std::move(node));
+    if (node.domain == NumberKind::boolean) return unfinished;
 
     // A maximum is no less than its unsigned side, so it stays unsigned.
     node.lane = operation == Operation::maximum ? widest_lane(node) : expressions::common_lane(node);
     const bool subtracts = operation == Operation::subtract || operation == Operation::negate;
     node.may_be_negative = node.lane != Lane::u64 && (subtracts || has_negative_argument(node));
     node.is_wide = expressions::prefers_double(node);
-    if (node.domain != NumberKind::integer) return shared(std::move(node));
+    if (node.domain != NumberKind::integer) return unfinished;
 
     const bool squares = operation == Operation::abs2;
     if (squares) {
@@ -99,11 +102,11 @@ SharedNode finished_operation(Node node) {
     }
     if ((squares && node.is_wide) ||
         (has_real_form(operation) && any_argument([](const Node& x) { return x.real_form != nullptr; }))) {
-        Node real_form = node;
-        real_form.domain = NumberKind::real;
+        NewNode real_form = std::make_shared<Node>(node);
+        real_form->domain = NumberKind::real;
         node.real_form = finished_operation(std::move(real_form));
     }
-    return shared(std::move(node));
+    return unfinished;
 }
 
 struct ShapeFinder {
@@ -128,32 +131,34 @@ struct ShapeFinder {
 }  // namespace
 
 SharedNode array_node(const View& view, NumberType type) {
-    Node node = node_of_type(TypedView{view, type}, type);
-    node.has_array = true;
-    return shared(std::move(node));
+    NewNode node = node_of_type(TypedView{view, type}, type);
+    node->has_array = true;
+    return node;
 }
 
 SharedNode integer_node(std::uint64_t bits, NumberType type) {
     const bool has_top_bit = bits > std::numeric_limits<std::int64_t>::max();
     // A std::size_t is signed here if it can be, so that it does not make negative elements huge.
-    Node node = node_of_type(Node::Integer{bits}, type == NumberType::u64 && !has_top_bit ? NumberType::i64 : type);
-    node.may_be_negative = node.may_be_negative && has_top_bit;
-    node.is_wide = false;
-    return shared(std::move(node));
+    NewNode node = node_of_type(Node::Integer{bits}, type == NumberType::u64 && !has_top_bit ? NumberType::i64 : type);
+    node->may_be_negative = node->may_be_negative && has_top_bit;
+    node->is_wide = false;
+    return node;
 }
 
-SharedNode real_node(double value) { return shared({Node::Floating{value}, NumberKind::real, Lane::i32}); }
+SharedNode real_node(double value) {
+    return std::make_shared<Node>(Node::Floating{value}, NumberKind::real, Lane::i32);
+}
 
 SharedNode complex_node(std::complex<double> value) {
-    return shared({Node::Floating{value}, NumberKind::complex, Lane::i32});
+    return std::make_shared<Node>(Node::Floating{value}, NumberKind::complex, Lane::i32);
 }
 
 SharedNode cast_node(SharedNode argument, NumberType type) {
-    return shared(with_arguments(node_of_type(Node::Cast{type}, type), {std::move(argument)}));
+    return with_arguments(node_of_type(Node::Cast{type}, type), {std::move(argument)});
 }
 
 SharedNode operation_node(Operation operation, NumberKind result, std::initializer_list<SharedNode> arguments) {
-    return finished_operation(with_arguments({operation, result, Lane::i32}, arguments));
+    return finished_operation(with_arguments(std::make_shared<Node>(operation, result, Lane::i32), arguments));
 }
 
 SharedNode indices_node(const Shape& shape, Index axis) {
@@ -166,18 +171,18 @@ SharedNode indices_node(const Shape& shape, Index axis) {
 SharedNode take_node(const SharedNode& array, SharedNode index) {
     const auto& table = std::get<TypedView>(array->what);
     if (!table.view.buffer) refuse_empty_handle("take", "Array");
-    return shared(with_arguments(node_of_type(Node::Take{table}, table.type), {std::move(index)}));
+    return with_arguments(node_of_type(Node::Take{table}, table.type), {std::move(index)});
 }
 
 SharedNode expressions::positions_node(const Layout& layout) {
-    Node node = node_of_type(Node::Positions{layout}, NumberType::i64);
-    node.may_be_negative = false;
-    node.has_array = true;
-    return shared(std::move(node));
+    NewNode node = node_of_type(Node::Positions{layout}, NumberType::i64);
+    node->may_be_negative = false;
+    node->has_array = true;
+    return node;
 }
 
 SharedNode expressions::target_node(SharedNode index, Index extent) {
-    return shared(with_arguments(node_of_type(Node::Target{extent}, NumberType::i64), {std::move(index)}));
+    return with_arguments(node_of_type(Node::Target{extent}, NumberType::i64), {std::move(index)});
 }
 
 bool expressions::prefers_double(const Node& operation) {

@@ -33,6 +33,10 @@ struct Node {
         Index extent;
     };
 
+    template <class What>
+    Node(What&& its_what, NumberKind its_domain, expressions::Lane its_lane)
+        : what(std::forward<What>(its_what)), domain(its_domain), lane(its_lane) {}
+
     std::variant<TypedView, Integer, Floating, Cast, Operation, Positions, Take, Target> what;
     NumberKind domain;
     // The lane that its arrays and casts call for. If that is not floating though the domain is, the precision is

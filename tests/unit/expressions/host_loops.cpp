@@ -99,8 +99,9 @@ TEMPLATE_TEST_CASE("every instruction set that the processor has gives the same 
         INFO(hwy::TargetName(targets & -targets));
         hwy::SetSupportedTargetsForTest(targets);
         const auto point = x + std::complex<Real>(0, -2);
+        // On a new queue, since one that has run the formula would repeat it with the earlier loops.
         const auto results = each_evaluated<Real, NumberKind::real>(
-            queue, x.size(), {exp(-x), log(x), sin(x), cos(x), abs(point), arg(point)});
+            Queue(queue.device()), x.size(), {exp(-x), log(x), sin(x), cos(x), abs(point), arg(point)});
         sum(queue, total, x[Range{4}]);
         hwy::SetSupportedTargetsForTest(0);
 
