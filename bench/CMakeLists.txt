@@ -22,6 +22,7 @@ endfunction()
 
 add_subdirectory(raw)
 add_subdirectory(core)
+add_subdirectory(calls)
 add_subdirectory(toolbox)
 if(LAMINA_WITH_CUDA)
     add_subdirectory(cuda)

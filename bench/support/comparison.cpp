@@ -99,7 +99,12 @@ bool print_results(std::ostream& stream) {
         const double ratio = result.our_seconds / result.peer_seconds;
         stream << std::defaultfloat << std::setprecision(3) << result.our_seconds * 1e3 << " | " << comparison.peer
                << " | " << result.peer_seconds * 1e3 << " | " << ratio << " | ";
-        if (comparison.target) stream << *comparison.target << (ratio <= *comparison.target ? ", met" : ", missed");
+        if (comparison.target) {
+            const double most_seconds = *comparison.target * result.peer_seconds + comparison.allowance_seconds;
+            stream << *comparison.target;
+            if (comparison.allowance_seconds > 0) stream << " and " << comparison.allowance_seconds * 1e3 << " ms";
+            stream << (result.our_seconds <= most_seconds ? ", met" : ", missed");
+        }
         stream << " |\n";
     }
     return std::ranges::all_of(results, [](const Result& result) { return result.error.empty(); });

@@ -22,7 +22,8 @@ struct Comparison {
     std::optional<double> target;  // the most that our time may be, as a multiple of the peer's
     // Allocates, plans and checks that the answers are right; throws if not. None: the device lacks what it needs.
     std::function<std::optional<Contestants>(const Device&)> prepare;
-    double seconds = 1;  // spent timing each device
+    double seconds = 1;            // spent timing each device
+    double allowance_seconds = 0;  // that our time may be beyond the target
 };
 
 // For a namespace-scope constant: `const bool added = bench::compare({...});`. It is run on every device.
