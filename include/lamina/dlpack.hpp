@@ -17,7 +17,31 @@
 #include <lamina/detail/number.hpp>
 
 namespace lamina {
+
+#ifdef DLPACK_FLAG_BITMASK_READ_ONLY
+using ::DLManagedTensorVersioned;
+using ::DLPackVersion;
+#else
+/// DLPack 1.0's struct of this name, for a header that is older.
+struct DLPackVersion {
+    std::uint32_t major;  ///< Rises when the layout of the structs changes.
+    std::uint32_t minor;  ///< Rises with new devices and types.
+};
+
+/// DLPack 1.0's struct of this name, for a header that is older.
+struct DLManagedTensorVersioned {
+    DLPackVersion version;                            ///< The producer's.
+    void* manager_ctx;                                ///< For the deleter.
+    void (*deleter)(DLManagedTensorVersioned* self);  ///< Gives the tensor back. It may be null.
+    std::uint64_t flags;                              ///< Bit 0 marks the tensor as read-only.
+    DLTensor dl_tensor;                               ///< The elements.
+};
+#endif
+
 namespace detail {
+
+inline constexpr DLPackVersion dlpack_version{1, 0};
+inline constexpr std::uint64_t dlpack_read_only = 1;
 
 template <class T>
 constexpr DLDataType dlpack_type() {
@@ -52,12 +76,58 @@ inline std::string dlpack_type_text(const DLDataType& type) {
            std::to_string(type.lanes) + " lanes)";
 }
 
+template <class Managed>
 struct ExportedTensor {
-    DLManagedTensor managed{};
+    Managed managed{};
     Buffer memory;
     std::vector<std::int64_t> shape;
     std::vector<std::int64_t> strides;
 };
+
+template <class Managed>
+Managed* export_tensor(const Queue& queue, const View& view, DLDataType type) {
+    const ForeignView foreign = export_view(queue, view);
+    auto tensor = std::make_unique<ExportedTensor<Managed>>();
+    tensor->memory = view.buffer;
+    tensor->shape.assign(foreign.shape.begin(), foreign.shape.end());
+    tensor->strides.assign(foreign.element_strides.begin(), foreign.element_strides.end());
+    tensor->managed.dl_tensor = {foreign.handle,
+                                 dlpack_device(foreign.location),
+                                 static_cast<int>(foreign.shape.size()),
+                                 type,
+                                 tensor->shape.data(),
+                                 tensor->strides.data(),
+                                 foreign.byte_offset};
+    tensor->managed.manager_ctx = tensor.get();
+    tensor->managed.deleter = [](Managed* self) { delete static_cast<ExportedTensor<Managed>*>(self->manager_ctx); };
+    return &tensor.release()->managed;
+}
+
+template <class Managed>
+View import_tensor(const Device& device, Managed* managed, DLDataType wanted, ElementType element) {
+    const DLTensor& tensor = managed->dl_tensor;
+    if (tensor.dtype.code != wanted.code || tensor.dtype.bits != wanted.bits || tensor.dtype.lanes != wanted.lanes) {
+        throw InvalidArgument("from_dlpack: the tensor has type " + dlpack_type_text(tensor.dtype) + ", expected " +
+                              dlpack_type_text(wanted));
+    }
+    if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
+        throw InvalidArgument("from_dlpack: the tensor has no shape for its rank of " + std::to_string(tensor.ndim));
+    }
+    const auto rank = static_cast<std::size_t>(tensor.ndim);
+    const ForeignView foreign{foreign_location(tensor.device), tensor.data, tensor.byte_offset,
+                              std::span(tensor.shape, rank),
+                              std::span(tensor.strides, tensor.strides != nullptr ? rank : 0)};
+    return import_view(device, foreign, element, [managed] {
+        if (managed->deleter != nullptr) managed->deleter(managed);
+    });
+}
+
+// Nothing after the deleter may be read before this, since another major version has another layout.
+inline void require_dlpack_version(const DLPackVersion& version) {
+    if (version.major == dlpack_version.major) return;
+    throw Unsupported("from_dlpack: the tensor is of DLPack " + std::to_string(version.major) + "." +
+                      std::to_string(version.minor) + ", and lamina reads 1.x");
+}
 
 }  // namespace detail
 
@@ -67,23 +137,20 @@ struct ExportedTensor {
 /// Throws Unsupported if a stride is not a whole number of elements.
 template <class T>
 DLManagedTensor* to_dlpack(const Queue& queue, const Array<T>& view) {
-    const detail::ForeignView foreign = detail::export_view(queue, detail::view_of(view));
-    auto tensor = std::make_unique<detail::ExportedTensor>();
-    tensor->memory = view.buffer();
-    tensor->shape.assign(foreign.shape.begin(), foreign.shape.end());
-    tensor->strides.assign(foreign.element_strides.begin(), foreign.element_strides.end());
-    tensor->managed.dl_tensor = {foreign.handle,
-                                 detail::dlpack_device(foreign.location),
-                                 static_cast<int>(foreign.shape.size()),
-                                 detail::dlpack_type<std::remove_const_t<T>>(),
-                                 tensor->shape.data(),
-                                 tensor->strides.data(),
-                                 foreign.byte_offset};
-    tensor->managed.manager_ctx = tensor.get();
-    tensor->managed.deleter = [](DLManagedTensor* self) {
-        delete static_cast<detail::ExportedTensor*>(self->manager_ctx);
-    };
-    return &tensor.release()->managed;
+    return detail::export_tensor<DLManagedTensor>(queue, detail::view_of(view),
+                                                  detail::dlpack_type<std::remove_const_t<T>>());
+}
+
+/// As to_dlpack(), but a tensor of DLPack 1.x. That of an `Array<const T>` is marked read-only.
+template <class T>
+DLManagedTensorVersioned* to_dlpack_versioned(const Queue& queue, const Array<T>& view) {
+    auto* managed = detail::export_tensor<DLManagedTensorVersioned>(queue, detail::view_of(view),
+                                                                    detail::dlpack_type<std::remove_const_t<T>>());
+    managed->version = detail::dlpack_version;
+    managed->flags = std::is_const_v<T> ? detail::dlpack_read_only : 0;
+    // DLPack 1.x gives managed memory no device of its own.
+    if (DLDevice& device = managed->dl_tensor.device; device.device_type == kDLCUDAManaged) device.device_id = 0;
+    return managed;
 }
 
 /// A view of a tensor that lives on `device`. lamina calls the tensor's deleter once, after the last view is gone and
@@ -92,23 +159,21 @@ DLManagedTensor* to_dlpack(const Queue& queue, const Array<T>& view) {
 template <class T>
 Array<T> from_dlpack(const Device& device, DLManagedTensor* managed) {
     if (managed == nullptr) throw InvalidArgument("from_dlpack: the tensor is null");
-    const DLTensor& tensor = managed->dl_tensor;
-    constexpr DLDataType wanted = detail::dlpack_type<std::remove_const_t<T>>();
-    if (tensor.dtype.code != wanted.code || tensor.dtype.bits != wanted.bits || tensor.dtype.lanes != wanted.lanes) {
-        throw InvalidArgument("from_dlpack: the tensor has type " + detail::dlpack_type_text(tensor.dtype) +
-                              ", expected " + detail::dlpack_type_text(wanted));
+    return detail::Access::make<Array<T>>(
+        detail::import_tensor(device, managed, detail::dlpack_type<std::remove_const_t<T>>(), detail::element_type<T>));
+}
+
+/// The same for a tensor of DLPack 1.x. One that is marked read-only needs a const `T`, and one of another major
+/// version throws Unsupported.
+template <class T, std::same_as<DLManagedTensorVersioned> Versioned>
+Array<T> from_dlpack(const Device& device, Versioned* managed) {
+    if (managed == nullptr) throw InvalidArgument("from_dlpack: the tensor is null");
+    detail::require_dlpack_version(managed->version);
+    if (!std::is_const_v<T> && (managed->flags & detail::dlpack_read_only) != 0) {
+        throw InvalidArgument("from_dlpack: the tensor is read-only, so take it as an Array<const T>");
     }
-    if (tensor.ndim < 0 || (tensor.ndim > 0 && tensor.shape == nullptr)) {
-        throw InvalidArgument("from_dlpack: the tensor has no shape for its rank of " + std::to_string(tensor.ndim));
-    }
-    const auto rank = static_cast<std::size_t>(tensor.ndim);
-    const detail::ForeignView foreign{detail::foreign_location(tensor.device), tensor.data, tensor.byte_offset,
-                                      std::span(tensor.shape, rank),
-                                      std::span(tensor.strides, tensor.strides != nullptr ? rank : 0)};
-    const auto finaliser = [managed] {
-        if (managed->deleter != nullptr) managed->deleter(managed);
-    };
-    return detail::Access::make<Array<T>>(detail::import_view(device, foreign, detail::element_type<T>, finaliser));
+    return detail::Access::make<Array<T>>(
+        detail::import_tensor(device, managed, detail::dlpack_type<std::remove_const_t<T>>(), detail::element_type<T>));
 }
 
 }  // namespace lamina

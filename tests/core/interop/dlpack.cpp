@@ -75,3 +75,58 @@ TEST_CASE("half precision goes out and comes back under DLPack's own codes") {
     check(bfloat16(-3), kDLBfloat);
     check(complex32(1, 2), kDLComplex);
 }
+
+TEST_CASE("a versioned tensor has the layout of DLPack 1.x, whichever header declares it") {
+    CHECK(offsetof(DLManagedTensorVersioned, version) == 0);
+    CHECK(offsetof(DLManagedTensorVersioned, manager_ctx) == 8);
+    CHECK(offsetof(DLManagedTensorVersioned, deleter) == 16);
+    CHECK(offsetof(DLManagedTensorVersioned, flags) == 24);
+    CHECK(offsetof(DLManagedTensorVersioned, dl_tensor) == 32);
+}
+
+TEST_CASE("a versioned tensor shares the memory, and says whether it may be written") {
+    const Queue queue(test::each_device());
+    const Pool pool(queue.device());
+    Array<float> whole(pool, {3, 4});
+    upload(queue, test::counting<float>(12), whole);
+
+    DLManagedTensorVersioned* writable = to_dlpack_versioned(queue, whole(all, 1));
+    CHECK((writable->version.major == 1 && writable->flags == 0));
+    fill(queue, from_dlpack<float>(queue.device(), writable), -1);
+
+    DLManagedTensorVersioned* read_only = to_dlpack_versioned(queue, Array<const float>(whole[1]));
+    CHECK(read_only->flags == 1);
+    CHECK_REFUSES(from_dlpack<float>(queue.device(), read_only), InvalidArgument, "read-only");
+    whole = {};
+    CHECK(to_vector(queue, from_dlpack<const float>(queue.device(), read_only)) == std::vector<float>{4, -1, 6, 7});
+    queue.finish();
+    CHECK(pool.stats().used_bytes == 0);
+}
+
+TEST_CASE("a tensor of a later minor version comes in, and one of another major version stays its owner's") {
+    const Queue queue(Device::open("host"));
+    std::vector<short> mine = test::counting<short>(3);
+    std::int64_t length = 3;
+    int deleted = 0;
+    DLManagedTensorVersioned managed{{2, 0},
+                                     &deleted,
+                                     [](DLManagedTensorVersioned* self) { ++*static_cast<int*>(self->manager_ctx); },
+                                     0,
+                                     {mine.data(), {kDLCPU, 0}, 1, {kDLInt, 16, 1}, &length, nullptr, 0}};
+    CHECK_REFUSES(from_dlpack<short>(queue.device(), &managed), Unsupported, "DLPack 2.0");
+    CHECK_REFUSES(from_dlpack<short>(queue.device(), nullptr), InvalidArgument, "null");
+    CHECK(deleted == 0);
+    managed.version = {1, 99};
+    CHECK(to_vector(queue, from_dlpack<short>(queue.device(), &managed)) == mine);
+    CHECK(deleted == 1);
+}
+
+TEST_CASE("managed memory goes out in a versioned tensor as device 0") {
+    const Queue queue(test::each_device());
+    SKIP_UNLESS(queue.device().info().backend == Backend::cuda, "CUDA");
+    const Array<float> field(queue.device().pool(MemoryKind::managed), {4});
+    fill(queue, field, 2);
+    DLManagedTensorVersioned* managed = to_dlpack_versioned(queue, field);
+    CHECK((managed->dl_tensor.device.device_type == kDLCUDAManaged && managed->dl_tensor.device.device_id == 0));
+    CHECK(to_vector(queue, from_dlpack<float>(queue.device(), managed)) == std::vector<float>(4, 2));
+}
