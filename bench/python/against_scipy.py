@@ -1,0 +1,152 @@
+"""Times lamina.fft beside scipy.fft and pyFFTW, and prints the table of docs/performance.md.
+
+Every call allocates its result. The contestants take turns, each keeps its best time, and results are checked first.
+"""
+
+import argparse
+import functools
+import math
+import os
+import platform
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyfftw
+import pyfftw.builders
+import scipy
+import scipy.fft
+
+import lamina
+
+Runner = Callable[[], Any]
+
+SMALL_TARGET, LARGE_TARGET = 1.0, 0.7
+WORKERS = sorted({1, len(os.sched_getaffinity(0))})
+SHORT_NAMES = {"f32": "float32", "f64": "float64", "c64": "complex64", "c128": "complex128"}
+
+
+class Case(NamedTuple):
+    function: str
+    type: str
+    shape: tuple[int, ...]
+    axis: int | None = None
+
+    @property
+    def is_small(self) -> bool:
+        return math.prod(self.shape) < 1000
+
+    def __str__(self) -> str:
+        along = "" if self.axis is None else f", axis {self.axis}"
+        return f"`{self.function}` of {self.type} {' x '.join(map(str, self.shape))}{along}"
+
+
+CASES = [
+    Case("fft", "c128", (100,)),
+    Case("fft", "c64", (128,)),
+    Case("fft", "c128", (101,)),
+    Case("fft", "f64", (100,)),
+    Case("rfft", "f64", (100,)),
+    Case("irfft", "c128", (51,)),
+    Case("hfft", "c128", (51,)),
+    Case("fft2", "c128", (10, 10)),
+    Case("dct", "f64", (100,)),
+    Case("fft", "c128", (1 << 20,)),
+    Case("fft", "f64", (1 << 20,)),
+    Case("fft", "c128", (100003,)),
+    Case("rfft", "f64", (1000000,)),
+    Case("fft", "c64", (4096, 1024)),
+    Case("fft", "c128", (2048, 1000)),
+    Case("fft", "c64", (1024, 4096), axis=0),
+    Case("rfft", "f32", (2048, 4096)),
+    Case("fft2", "c64", (2048, 2048)),
+    Case("fft2", "c128", (1000, 1000)),
+    Case("fft2", "f64", (1024, 1024)),
+    Case("rfft2", "f32", (1080, 1920)),
+    Case("fftn", "c64", (128, 128, 128)),
+    Case("rfftn", "f64", (192, 192, 192)),
+    Case("irfftn", "c128", (120, 120, 61)),
+    Case("dctn", "f64", (1024, 1024)),
+]
+
+
+def pyfftw_runner(case: Case, x: Any, options: dict[str, int], threads: int) -> Runner:
+    """Return pyFFTW at its fastest: a measured plan that reads an aligned array, and writes a new one."""
+    if case.function == "hfft":  # which has no builder
+        plan = pyfftw.builders.irfft(x.copy(), norm="forward", threads=threads)
+        return lambda: plan(x.conj(), pyfftw.empty_aligned(plan.output_shape, plan.output_dtype))
+    if case.function.startswith("dct"):
+        axes = range(x.ndim) if case.function == "dctn" else [-1]
+        source, target = (pyfftw.empty_aligned(x.shape, x.dtype) for _ in range(2))
+        plan = pyfftw.FFTW(source, target, axes, ["FFTW_REDFT10"] * len(axes), threads=threads)
+    else:
+        build = getattr(pyfftw.builders, case.function)
+        plan = build(x.copy(), threads=threads, **options)
+    source = pyfftw.byte_align(x.copy())
+    # FFTW's inverse real transforms destroy their input, so pyFFTW has to copy it, as it does any of another type.
+    if case.function.startswith("irfft") or source.dtype != plan.input_dtype:
+
+        def run_on_copy() -> Any:
+            plan.input_array[...] = source
+            return plan(output_array=pyfftw.empty_aligned(plan.output_shape, plan.output_dtype))
+
+        return run_on_copy
+    return lambda: plan(source, pyfftw.empty_aligned(plan.output_shape, plan.output_dtype))
+
+
+def contestants(case: Case) -> dict[str, list[Runner]]:
+    random = np.random.default_rng(1)
+    x = random.standard_normal(case.shape, np.float32).astype(SHORT_NAMES[case.type])
+    if x.dtype.kind == "c":
+        x.imag = random.standard_normal(case.shape, np.float32)
+    options = {} if case.axis is None else {"axis": case.axis}
+    theirs = functools.partial(getattr(scipy.fft, case.function), x, **options)
+    counts = [1] if case.is_small else WORKERS
+    return {
+        "lamina": [functools.partial(getattr(lamina.fft, case.function), x, **options)],
+        "scipy": [theirs if count == 1 else functools.partial(theirs, workers=count) for count in counts],
+        "pyfftw": [pyfftw_runner(case, x, options, count) for count in counts],
+    }
+
+
+def best_seconds(case: Case, rounds: int) -> dict[str, float]:
+    runners = [(name, run) for name, variants in contestants(case).items() for run in variants]
+    expected = next(run for name, run in runners if name == "scipy")()
+    for name, run in runners:
+        error = abs(run() - expected).max() / abs(expected).max()
+        if not error < 100 * np.finfo(expected.dtype).eps:
+            raise SystemExit(f"{name} gives a wrong result for {case}: a relative error of {error}")
+
+    calls = 500 if case.is_small else 1
+    best = dict.fromkeys(("lamina", "scipy", "pyfftw"), math.inf)
+    for _ in range(rounds):
+        for name, run in runners:
+            run()  # Its data is then in the cache, and the last contestant's threads have stopped spinning.
+            start = time.perf_counter()
+            for _ in range(calls):
+                run()
+            best[name] = min(best[name], (time.perf_counter() - start) / calls)
+    return best
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run bench python", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=9, help="how often each contestant is timed")
+    parser.add_argument("--only", default="", metavar="TEXT", help="time the rows whose name holds this text")
+    arguments = parser.parse_args()
+    pyfftw.config.PLANNER_EFFORT = "FFTW_MEASURE"
+
+    print(f"Python {platform.python_version()}, SciPy {scipy.__version__}, pyFFTW {pyfftw.__version__}\n")
+    print("| call | lamina, µs | over SciPy | over pyFFTW | target, over SciPy |\n|---|--:|--:|--:|--:|")
+    for case in CASES:
+        if arguments.only in str(case):
+            best = best_seconds(case, arguments.rounds)
+            ratio, target = best["lamina"] / best["scipy"], SMALL_TARGET if case.is_small else LARGE_TARGET
+            marked = f"{ratio:.2f}" if round(ratio, 2) <= target else f"**{ratio:.2f}**"
+            micros = float(f"{best['lamina'] * 1e6:.3g}")
+            print(f"| {case} | {micros:g} | {marked} | {best['lamina'] / best['pyfftw']:.2f} | {target} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+// DLPack's capsules, in and out.
+#include <lamina/dlpack.hpp>
+
+#include "python/binding/binding.hpp"
+#include "python/binding/view.hpp"
+
+namespace lamina::python {
+namespace {
+
+// A consumer renames a capsule, and then calls the tensor's deleter in place of the capsule's destructor.
+template <class Managed>
+constexpr const char* fresh_name = std::is_same_v<Managed, DLManagedTensor> ? "dltensor" : "dltensor_versioned";
+template <class Managed>
+constexpr const char* used_name =
+    std::is_same_v<Managed, DLManagedTensor> ? "used_dltensor" : "used_dltensor_versioned";
+
+// Null unless it is a capsule of that kind which nobody has consumed.
+template <class Managed>
+Managed* fresh_tensor(PyObject* capsule) {
+    if (PyCapsule_IsValid(capsule, fresh_name<Managed>) == 0) return nullptr;
+    return static_cast<Managed*>(PyCapsule_GetPointer(capsule, fresh_name<Managed>));
+}
+
+template <class Managed>
+void give_back(void* tensor) noexcept {
+    auto* managed = static_cast<Managed*>(tensor);
+    if (managed->deleter == nullptr) return;
+    const nb::error_scope pending;  // a deleter may run Python code while an exception is on its way
+    managed->deleter(managed);
+}
+
+Type type_in(const DLTensor& tensor) {
+    for (Type type = Type::boolean; type <= Type::c128; type = static_cast<Type>(static_cast<int>(type) + 1)) {
+        const DLDataType known = with_type(type, []<class T>() { return detail::dlpack_type<T>(); });
+        if (known.code == tensor.dtype.code && known.bits == tensor.dtype.bits) return type;
+    }
+    throw Unsupported("lamina has no type for DLPack's " + detail::dlpack_type_text(tensor.dtype));
+}
+
+// Gives the view, whether it may be written, and the object that keeps its memory alive. lamina gets a copy of the
+// tensor with no deleter: the producer's may need the GIL, so it is called when Python lets go of that object.
+template <class Managed>
+nb::tuple consume(const Device& device, nb::handle capsule, Managed* managed, bool is_writable) {
+    const Type type = type_in(managed->dl_tensor);
+    auto borrowed = std::make_unique<DLManagedTensor>(
+        DLManagedTensor{managed->dl_tensor, nullptr, [](DLManagedTensor* self) { delete self; }});
+    const View view =
+        with_type(type, [&]<class T>() { return View::of(from_dlpack<T>(device, borrowed.get()), type); });
+    static_cast<void>(borrowed.release());  // NOLINT(bugprone-unused-return-value): the view has it now
+
+    const nb::capsule owner(managed, give_back<Managed>);
+    PyCapsule_SetName(capsule.ptr(), used_name<Managed>);
+    return nb::make_tuple(view, is_writable, owner);
+}
+
+nb::tuple view_of_capsule(const Device& device, nb::handle capsule) {
+    if (auto* managed = fresh_tensor<DLManagedTensorVersioned>(capsule.ptr())) {
+        detail::require_dlpack_version(managed->version);
+        return consume(device, capsule, managed, (managed->flags & detail::dlpack_read_only) == 0);
+    }
+    if (auto* managed = fresh_tensor<DLManagedTensor>(capsule.ptr())) return consume(device, capsule, managed, true);
+    throw InvalidArgument("__dlpack__ gave something other than a DLPack capsule that is yet to be used");
+}
+
+template <class Managed>
+nb::object capsule_of(Managed* managed) {
+    PyObject* capsule = PyCapsule_New(managed, fresh_name<Managed>, [](PyObject* self) {
+        if (auto* unused = fresh_tensor<Managed>(self)) give_back<Managed>(unused);
+    });
+    if (capsule != nullptr) return nb::steal(capsule);
+    give_back<Managed>(managed);
+    throw nb::python_error();
+}
+
+}  // namespace
+
+void bind_capsules(nb::module_& module) {
+    module.def("view_of_capsule", &view_of_capsule, "device"_a, "capsule"_a.none());
+    module.def("capsule_of_view", [](const Queue& queue, const View& view, bool versioned) {
+        return with_type(view.type, [&]<class T>() {
+            return versioned ? capsule_of(to_dlpack_versioned(queue, view.as<T>()))
+                             : capsule_of(to_dlpack(queue, view.as<T>()));
+        });
+    });
+}
+
+}  // namespace lamina::python

@@ -1,0 +1,40 @@
+// CUDA's addresses and streams, as the integers of __cuda_array_interface__ and __dlpack__.
+#include <lamina/cuda.hpp>
+
+#include "python/binding/binding.hpp"
+#include "python/binding/view.hpp"
+
+namespace lamina::python {
+namespace {
+
+// For a moment only, since its owner may destroy the stream at any time after the call.
+Queue beside(const Queue& queue, std::uintptr_t stream) {
+    return cuda::adopt(queue.device(), reinterpret_cast<CUstream>(stream));
+}
+
+}  // namespace
+
+void bind_cuda(nb::module_& module) {
+    nb::module_ handles = module.def_submodule("cuda");
+    handles.def("stream",
+                [](const Queue& queue) { return reinterpret_cast<std::uintptr_t>(cuda::native_stream(queue)); });
+    handles.def("follow",
+                [](const Queue& queue, std::uintptr_t stream) { queue.wait(beside(queue, stream).record()); });
+    handles.def("precede",
+                [](const Queue& queue, std::uintptr_t stream) { beside(queue, stream).wait(queue.record()); });
+
+    handles.def("view", [](const Device& device, std::uintptr_t address, const Shape& shape, const Strides& strides,
+                           std::string_view type_name) {
+        const Type type = type_named(type_name);
+        const Reach reach = reach_of(shape, strides, type);
+        const Buffer buffer = cuda::wrap(device, reinterpret_cast<void*>(address - reach.before), reach.bytes);
+        return View{buffer, shape, strides, reach.before, type};
+    });
+    handles.def("address", [](const Queue& queue, const View& view) {
+        return with_type(view.type, [&]<class T>() {
+            return reinterpret_cast<std::uintptr_t>(cuda::native_pointer(queue, view.as<T>()));
+        });
+    });
+}
+
+}  // namespace lamina::python

@@ -1,0 +1,93 @@
+"""NumPy's arrays, and whatever else ``numpy.asarray`` takes."""
+
+import numpy as np
+
+from lamina import _core
+from lamina._arrays.source import (
+    HIGHEST_RANK,
+    ITEM_BYTES,
+    Action,
+    Array,
+    Shape,
+    Source,
+    check_out,
+    check_rank,
+    has_distinct_elements,
+    refuse_out,
+)
+from lamina._arrays.tensors import host_queue
+from lamina._errors import Unsupported
+
+# NumPy's own dtype.name is worked out in Python, and takes longer than a small transform.
+DTYPES = {name: np.dtype(name) for name in ITEM_BYTES if hasattr(np, name) or name == "bool"}
+NAMES = {dtype: name for name, dtype in DTYPES.items()}
+
+
+def _readable_copy(array: Array) -> Array:
+    native = array.dtype.newbyteorder("=")
+    if native in NAMES:
+        return array.astype(native)
+    if array.dtype.kind in "fc":
+        raise Unsupported(f"lamina transforms in single and double precision, not in {array.dtype}; convert it first")
+    return array.astype(np.float64)
+
+
+class NumpySource(Source):
+    __slots__ = ()
+
+    def __init__(self, x: Array) -> None:
+        array = np.asarray(x)
+        name = NAMES.get(array.dtype)
+        if name is None or not array.flags.aligned:
+            array = _readable_copy(array)
+            name = NAMES[array.dtype]
+        self.array, self.shape, self.type = array, array.shape, name
+        if array.ndim > HIGHEST_RANK:
+            check_rank(array.shape)
+
+    def is_expendable(self) -> bool:
+        flags = self.array.flags
+        return bool(
+            flags.writeable and (flags.forc or has_distinct_elements(self.shape, self.array.strides, self.type))
+        )
+
+    def run(self, action: Action, shape: Shape, type: str, out: Array | None) -> Array:
+        if out is None:
+            out = np.empty(shape, DTYPES[type])
+        elif not _can_take(out, shape, type):
+            out[...] = self.run(action, shape, type, None)
+            return out
+        action(host_queue, _core.view_of_host(self.array, self.type), _core.view_of_host(out, type))
+        return out
+
+
+def _can_take(out: Array, shape: Shape, type: str) -> bool:
+    """Check an output, and return whether lamina can write it where it lies."""
+    if not isinstance(out, np.ndarray):
+        raise refuse_out(out, "a NumPy array")
+    flags = out.flags
+    check_out(out.shape, NAMES.get(out.dtype) or out.dtype.name, flags.writeable, shape, type)
+    return flags.aligned and out.dtype.isnative
+
+
+def shift_unreadable(name: str, x: Array, axes: Shape | None, out: Array | None) -> Array:
+    """Leave a shift to NumPy, since it keeps a type that a transform would convert."""
+    array = np.asarray(x)
+    result = getattr(np.fft, name)(array, axes) if array.ndim > 0 or axes else array.copy()
+    if out is None:
+        return result
+    _can_take(out, result.shape, result.dtype.name)
+    out[...] = result
+    return out
+
+
+def is_readable(x: Array) -> bool:
+    array = np.asarray(x)
+    return array.dtype in NAMES and array.ndim <= HIGHEST_RANK
+
+
+def stand_in(out: Array) -> Array:
+    """Return what lamina would write in place of ``out``: itself, unless the result has to be copied there."""
+    if isinstance(out, np.ndarray) and not (out.flags.aligned and out.dtype.isnative):
+        return np.empty(out.shape, out.dtype.newbyteorder("="))
+    return out

@@ -1,0 +1,34 @@
+# The Python package's tests, on the extension of this build. installing.sh builds it again, as a user would.
+
+# lamina_python_test(<name> FILES <file>... [LABELS <label>...] [ENVIRONMENT <name=value>...])
+function(lamina_python_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "FILES;LABELS;ENVIRONMENT")
+    list(TRANSFORM test_FILES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+    lamina_test(python.${name} COMMAND "${lamina_python_interpreter}" -m pytest -q -rs ${test_FILES}
+                LABELS python ${test_LABELS} ENVIRONMENT ${lamina_python_path} ${test_ENVIRONMENT})
+endfunction()
+
+lamina_python_test(host FILES test_arguments.py test_host_tensors.py test_manners.py test_numpy_arrays.py test_plan.py
+                              test_scipy_backend.py test_transforms.py)
+lamina_python_test(manual FILES test_manual.py LABELS docs)
+lamina_python_test(torch FILES test_torch.py)
+lamina_python_test(cupy FILES test_cupy.py)
+lamina_test(python.scipy COMMAND "${lamina_python_interpreter}" "${CMAKE_CURRENT_SOURCE_DIR}/scipy_suite.py"
+            LABELS python ENVIRONMENT ${lamina_python_path})
+if(LAMINA_WITH_OPENCL)
+    lamina_python_test(pyopencl FILES test_pyopencl_arrays.py)
+else()
+    lamina_skipped_test(python.pyopencl "OpenCL" LABELS python)
+endif()
+if(LAMINA_WITH_CUDA)
+    lamina_python_test(cuda-sim FILES test_cuda_arrays.py LABELS cuda-sim ENVIRONMENT ${lamina_simulated_cuda})
+else()
+    lamina_skipped_test(python.cuda-sim "the CUDA toolkit" LABELS python cuda-sim)
+endif()
+
+foreach(way folder from_git wheel missing_package)
+    lamina_test(python.install.${way} LABELS long package
+                COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installing.sh" ${way} "${PROJECT_SOURCE_DIR}")
+    # They share pip's build folder.
+    set_property(TEST python.install.${way} PROPERTY RESOURCE_LOCK pip)
+endforeach()

@@ -1,0 +1,54 @@
+"""DLPack's structs and capsules, written from its specification, so that a test can be producer or consumer."""
+
+import ctypes
+from ctypes import POINTER, c_char_p, c_int32, c_int64, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p, py_object
+
+import numpy as np
+
+Deleter = ctypes.CFUNCTYPE(None, c_void_p)
+CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
+
+
+class Tensor(ctypes.Structure):
+    _fields_ = (
+        *[("data", c_void_p), ("device_type", c_int32), ("device_id", c_int32), ("ndim", c_int32)],
+        *[("code", c_uint8), ("bits", c_uint8), ("lanes", c_uint16)],
+        *[("shape", POINTER(c_int64)), ("strides", POINTER(c_int64)), ("byte_offset", c_uint64)],
+    )
+
+
+class Versioned(ctypes.Structure):
+    _fields_ = (
+        *[("major", c_uint32), ("minor", c_uint32), ("context", c_void_p), ("deleter", Deleter)],
+        *[("flags", c_uint64), ("tensor", Tensor)],
+    )
+
+
+def _python_function(name, *types):
+    return ctypes.PYFUNCTYPE(*types)((name, ctypes.pythonapi))
+
+
+_new_capsule = _python_function("PyCapsule_New", py_object, c_void_p, c_char_p, c_void_p)
+_pointer_in = _python_function("PyCapsule_GetPointer", c_void_p, py_object, c_char_p)
+name_of = _python_function("PyCapsule_GetName", c_char_p, py_object)
+
+
+class Export:
+    """A versioned tensor in its capsule, which counts the calls of its deleter."""
+
+    def __init__(self, address, device, shape, byte_strides, dtype):
+        dtype, indices = np.dtype(dtype), c_int64 * len(shape)
+        strides = indices(*(stride // dtype.itemsize for stride in byte_strides))
+        tensor = Tensor(
+            address, *device, len(shape), CODES[dtype.kind], 8 * dtype.itemsize, 1, indices(*shape), strides
+        )
+        self.deletions = 0
+        self.managed = Versioned(1, 1, None, Deleter(self._delete), 0, tensor)
+        self.capsule = _new_capsule(ctypes.addressof(self.managed), b"dltensor_versioned", None)
+
+    def _delete(self, _managed):
+        self.deletions += 1
+
+
+def look_into(capsule):
+    return Versioned.from_address(_pointer_in(capsule, b"dltensor_versioned"))

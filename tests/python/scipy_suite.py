@@ -1,0 +1,43 @@
+"""Runs the installed SciPy's tests of scipy.fft with lamina as the global backend. It must serve 90% of calls."""
+
+import collections
+import sys
+
+import pytest
+import scipy.fft
+
+import lamina
+
+calls = collections.Counter()
+
+
+class CountingBackend:
+    __ua_domain__ = lamina.scipy_backend.__ua_domain__
+
+    @staticmethod
+    def __ua_function__(method, args, kwargs):
+        calls["all"] += 1
+        result = lamina.scipy_backend.__ua_function__(method, args, kwargs)
+        calls["served"] += result is not NotImplemented
+        return result
+
+
+# Also in the workers that the tests start, which import this file: one test expects their rounding to be the parent's.
+scipy.fft.set_global_backend(CountingBackend)
+
+if __name__ == "__main__":
+    status = pytest.main(
+        [
+            "-q",
+            "--disable-warnings",
+            "-p",
+            "no:cacheprovider",
+            "--assert=plain",
+            "--pyargs",
+            "scipy.fft.tests",
+            *sys.argv[1:],
+        ]
+    )
+    share = calls["served"] / calls["all"]
+    print(f"lamina served {calls['served']} of {calls['all']} calls ({share:.1%}) of SciPy {scipy.__version__}'s tests")
+    sys.exit(status or share < 0.9)

@@ -1,0 +1,87 @@
+"""Plan on the host, and the list of devices."""
+
+import pickle
+
+import numpy as np
+import pytest
+import scipy.fft
+
+import lamina
+from lamina.fft import Plan
+from support import assert_close, noise
+
+
+@pytest.mark.parametrize("dtype", [np.float32, "float64", np.dtype("c8"), complex])
+def test_a_plan_goes_both_ways_on_any_view(dtype):
+    plan = Plan((4, 5, 7), dtype, axes=(2, 1), norm="ortho", workers=2)
+    transform = scipy.fft.fftn if np.dtype(dtype).kind == "c" else scipy.fft.rfftn
+    for x in (noise((4, 5, 7), dtype), noise((7, 5, 8), dtype).T[::-2]):
+        spectrum = plan.forward(x)
+        assert_close(spectrum, transform(x, axes=(2, 1), norm="ortho"))
+        assert (plan.shape, plan.spectrum_shape) == (x.shape, spectrum.shape)
+        back = np.empty_like(x)
+        assert plan.inverse(spectrum, back) is back
+        assert_close(back, x)
+
+
+def test_a_plan_converts_an_input_of_another_type():
+    samples = noise((3, 16), "i2")
+    assert_close(Plan((3, 16), "f4", axes=1).forward(samples), scipy.fft.rfft(samples.astype("f4")))
+    assert_close(Plan((3, 16), "c16").inverse(samples), scipy.fft.ifft2(samples))
+
+
+def test_explain_tells_the_route_and_writes_nothing():
+    plan, memory = Plan(16, "c8"), noise(17, "c8")
+    before = memory.copy()
+    how = plan.explain(memory[:16])
+    assert (how.engine, how.input, how.output, how.launches, how.reason) == ("cpu", "direct", "direct", 1, "")
+    assert str(how).startswith("engine cpu, input direct")
+    how = plan.explain(memory[:16], memory[1:], direction="inverse")
+    assert "staged" in (how.input, how.output)
+    assert how.scratch_bytes >= 128
+    assert "overlap" in how.reason
+    swapped = np.ones(16, ">c8")
+    plan.explain(memory[:16], swapped)
+    assert np.array_equal(memory, before)
+    assert (swapped == 1).all()
+    with pytest.raises(lamina.Unsupported, match="overlap"):
+        Plan(16, "c8", allow_staging=False).forward(memory[:16], memory[1:])
+
+
+def test_a_plan_that_may_overwrite_spares_a_read_only_input():
+    plan, spectrum = Plan((8, 8), "f8", overwrite_x=True, measure=True), noise((8, 5), "c16")
+    expected = scipy.fft.irfft2(spectrum)
+    assert_close(plan.inverse(spectrum.copy()), expected)
+    spectrum.flags.writeable = False
+    assert_close(plan.inverse(spectrum), expected)
+
+
+def test_a_used_plan_can_be_sent_to_another_process():
+    plan, x = Plan(12, "f8", norm="forward"), noise(12)
+    expected = plan.forward(x)
+    assert np.array_equal(pickle.loads(pickle.dumps(plan)).forward(x), expected)
+
+
+@pytest.mark.parametrize(
+    ("attempt", "error", "words"),
+    [
+        (lambda: Plan(8, "i4"), TypeError, "not int32"),
+        (lambda: Plan((), "f4"), ValueError, "at least 1 axis"),
+        (lambda: Plan((-1, 4), "f4", axes=1), ValueError, "not a shape"),
+        (lambda: Plan((0, 4), "f4"), ValueError, "number of data points"),
+        (lambda: Plan(8, "f4", engine="abacus"), ValueError, "abacus"),
+        (lambda: Plan(8, "f4", engine="cufft").forward(np.ones(8)), lamina.Unsupported, "cufft cannot run on host"),
+        (lambda: Plan(8, "f4").forward(np.ones(9)), ValueError, r"\(9,\), expected \(8,\)"),
+        (lambda: Plan(8, "f4").forward(np.ones(8, "c8")), TypeError, "real"),
+        (lambda: Plan(8, "f4").explain(np.ones(8), direction="up"), ValueError, "up"),
+    ],
+)
+def test_a_plan_names_what_is_wrong(attempt, error, words):
+    with pytest.raises(error, match=words):
+        attempt()
+
+
+def test_the_host_is_among_the_devices():
+    (host,) = [device for device in lamina.devices() if device.backend == "host"]
+    assert (host.id, host.is_cpu, host.has_double) == ("host", True, True)
+    assert host.memory_bytes > 0
