@@ -19,9 +19,10 @@ lamina_component(core
         queue/exit_drain.cpp queue/index_report.cpp queue/queue.cpp queue/submission.cpp queue/timeline.cpp
         queue/usage.cpp
         support/host_bytes.cpp support/log.cpp support/threads.cpp support/version.cpp
-        support/thread_scratch.cpp
+        support/helper_thread.cpp support/out_of_memory.cpp support/process.cpp support/shared_caches.cpp
+        support/slow_lock.cpp support/spin_lock.cpp support/thread_scratch.cpp
         transfer/copy_between.cpp transfer/copy_within.cpp transfer/device_runs.cpp transfer/fill.cpp
         transfer/host_runs.cpp transfer/host_transfer.cpp transfer/join.cpp transfer/transfer.cpp
     HEADERS_OF xxHash::xxHash
-    LIBRARIES OpenMP::OpenMP_CXX Threads::Threads)
+    LIBRARIES OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(lamina_core PRIVATE LAMINA_VERSION_TEXT="${PROJECT_VERSION}")

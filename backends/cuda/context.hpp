@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/cuda/driver.hpp"
+#include "core/device/registry.hpp"
 
 namespace lamina::backend::cuda {
 
@@ -15,8 +16,10 @@ public:
         driver().cuCtxPushCurrent.check(pushed_);
     }
 
-    // For destructors, which test the guard. The push fails once the driver has shut down.
-    ContextGuard(CUcontext context, std::nothrow_t) noexcept : pushed_(driver().cuCtxPushCurrent.unchecked(context)) {}
+    // For destructors, which test the guard. It fails once the driver has shut down, and in a forked child.
+    ContextGuard(CUcontext context, std::nothrow_t) noexcept
+        : pushed_(detail::driver_is_inherited(Backend::cuda) ? CUDA_ERROR_NOT_INITIALIZED
+                                                             : driver().cuCtxPushCurrent.unchecked(context)) {}
 
     ~ContextGuard() {
         CUcontext popped = nullptr;

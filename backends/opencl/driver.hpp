@@ -6,14 +6,43 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_TARGET_OPENCL_VERSION 300
 
-// The bindings are inline functions whose bodies depend on macros. Under their own name the linker could mix our
-// copies with those of a program that sets, say, CL_HPP_ENABLE_EXCEPTIONS.
-#define cl lamina_cl
-#include <CL/opencl.hpp>
-#undef cl
+#include <CL/opencl.h>
 
 #include <string>
 #include <string_view>
+
+#include "core/device/registry.hpp"
+
+namespace lamina::backend::opencl {
+
+// A forked child leaves its parent's handles alone.
+template <class Handle>
+cl_int release_unless_inherited(cl_int(CL_API_CALL* release)(Handle), Handle handle) noexcept {
+    return detail::driver_is_inherited(Backend::opencl) ? CL_SUCCESS : release(handle);
+}
+
+}  // namespace lamina::backend::opencl
+
+// The bindings are inline functions whose bodies depend on macros. Under their own name the linker could mix our
+// copies with those of a program that sets, say, CL_HPP_ENABLE_EXCEPTIONS.
+#define cl lamina_cl
+// Their destructors release through the function above.
+#define clReleaseCommandQueue(handle) lamina::backend::opencl::release_unless_inherited(clReleaseCommandQueue, handle)
+#define clReleaseContext(handle) lamina::backend::opencl::release_unless_inherited(clReleaseContext, handle)
+#define clReleaseDevice(handle) lamina::backend::opencl::release_unless_inherited(clReleaseDevice, handle)
+#define clReleaseEvent(handle) lamina::backend::opencl::release_unless_inherited(clReleaseEvent, handle)
+#define clReleaseKernel(handle) lamina::backend::opencl::release_unless_inherited(clReleaseKernel, handle)
+#define clReleaseMemObject(handle) lamina::backend::opencl::release_unless_inherited(clReleaseMemObject, handle)
+#define clReleaseProgram(handle) lamina::backend::opencl::release_unless_inherited(clReleaseProgram, handle)
+#include <CL/opencl.hpp>
+#undef clReleaseCommandQueue
+#undef clReleaseContext
+#undef clReleaseDevice
+#undef clReleaseEvent
+#undef clReleaseKernel
+#undef clReleaseMemObject
+#undef clReleaseProgram
+#undef cl
 
 namespace lamina::backend::opencl {
 

@@ -2,9 +2,14 @@
 #include "backends/opencl/host_calls.hpp"
 
 #include <algorithm>
+#include <system_error>
+
+#include <lamina/errors.hpp>
 
 #include "backends/opencl/memory.hpp"
 #include "backends/opencl/queue.hpp"
+#include "core/support/floating_point.hpp"
+#include "core/support/message.hpp"
 
 namespace lamina::backend::opencl {
 namespace {
@@ -17,9 +22,12 @@ void enqueue_with_buffers(const cl::CommandQueue& queue, const std::vector<cl_me
     struct NativeCall {
         HostTask task;
         std::size_t buffer_count;
+        detail::FloatingPointModes callers_modes = {};
     };
     const auto run = [](void* block) {
         const std::unique_ptr<NativeCall> call(*static_cast<NativeCall**>(block));
+        const detail::DefaultFloatingPoint drivers_modes_come_back;
+        call->callers_modes.apply();
         call->task({static_cast<std::byte* const*>(block) + 1, call->buffer_count});
     };
 
@@ -91,7 +99,11 @@ CallThread::~CallThread() {
 
 void CallThread::enqueue(const cl::Context& context, const cl::CommandQueue& queue, std::function<void()> function) {
     const std::lock_guard lock(mutex_);
-    if (!thread_.joinable()) thread_ = std::thread([this] { serve(); });
+    try {
+        if (!thread_.joinable()) thread_ = std::thread([this] { serve(); });
+    } catch (const std::system_error& error) {
+        detail::fail<OutOfMemory>("Queue::call", "no room for the thread that runs host functions: ", error.what());
+    }
 
     Call call{{}, create<cl::UserEvent>("clCreateUserEvent", context), std::move(function)};
     check(queue.enqueueMarkerWithWaitList(nullptr, &call.reached), "clEnqueueMarkerWithWaitList");

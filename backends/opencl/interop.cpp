@@ -30,6 +30,11 @@ backend::opencl::Context& context_of(const Device& device, std::string_view oper
     return driver->context();
 }
 
+void require_own_driver(std::string_view operation) {
+    if (detail::driver_is_inherited(Backend::opencl))
+        fail<Error>(operation, "OpenCL was started before this process was forked, and does not survive a fork");
+}
+
 // With no memory if the view has no elements.
 detail::Operand lend(std::string_view operation, const Queue& queue, const detail::View& view) {
     const Device device = detail::state_of(queue, operation).device().handle();
@@ -61,6 +66,7 @@ namespace opencl {
 Device adopt(cl_context context, cl_device_id device) {
     constexpr std::string_view operation = "opencl::adopt";
     if (context == nullptr || device == nullptr) fail<InvalidArgument>(operation, "the context or the device is null");
+    require_own_driver(operation);
     const cl::Context given(context, true);
     const auto members = query<CL_CONTEXT_DEVICES>(given, "clGetContextInfo");
     if (std::ranges::none_of(members, [&](const cl::Device& member) { return member() == device; })) {
@@ -90,6 +96,7 @@ Queue adopt(cl_command_queue queue) {
     constexpr std::string_view operation = "opencl::adopt";
     constexpr std::string_view call = "clGetCommandQueueInfo";
     if (queue == nullptr) fail<InvalidArgument>(operation, "the queue is null");
+    require_own_driver(operation);
     const cl::CommandQueue given(queue, true);
     if ((query<CL_QUEUE_PROPERTIES>(given, call) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
         fail<InvalidArgument>(operation, "the queue runs out of order, and lamina needs one that runs in order");
@@ -152,7 +159,8 @@ SubBuffer::SubBuffer(const Queue& queue, const detail::View& view) : memory_(vie
     }
     cl::Buffer child =
         backend::opencl::make_sub_buffer(operation, context_of(queue.device(), operation), operand.region);
-    handle_.reset(std::exchange(child(), nullptr), clReleaseMemObject);
+    handle_.reset(std::exchange(child(), nullptr),
+                  [](cl_mem handle) { backend::opencl::release_unless_inherited(clReleaseMemObject, handle); });
 }
 
 }  // namespace opencl

@@ -12,7 +12,9 @@ namespace {
 
 struct FreeSharedBytes {
     cl_context context;
-    void operator()(std::byte* address) const noexcept { clSVMFree(context, address); }
+    void operator()(std::byte* address) const noexcept {
+        if (!detail::driver_is_inherited(Backend::opencl)) clSVMFree(context, address);
+    }
 };
 
 // A separate base class, so that the memory is freed only after the buffer that uses it is released.

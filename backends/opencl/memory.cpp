@@ -48,6 +48,7 @@ public:
     }
 
     ~PinnedMemory() override {
+        if (detail::driver_is_inherited(Backend::opencl)) return;
         context_.pinned_memory.erase(info().host_address);
         queue_.enqueueUnmapMemObject(buffer_, info().host_address);
         queue_.finish();

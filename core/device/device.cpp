@@ -18,29 +18,31 @@ const Pool& DeviceState::pool(MemoryKind kind) {
     if (static_cast<std::size_t>(kind) >= pools_.size()) {
         fail<InvalidArgument>("Device::pool", kind, " is not a kind of memory");
     }
-    LazyPool& lazy = pools_[static_cast<std::size_t>(kind)];
-    if (!lazy.ready) {
-        const std::lock_guard lock(mutex_);
-        if (!lazy.pool) lazy.pool = Pool(handle(), {.kind = kind});
-        lazy.ready = true;
-    }
-    return lazy.pool;
+    return made_pool(pools_[static_cast<std::size_t>(kind)], {.kind = kind});
 }
 
 const Pool& DeviceState::bounce_pool() {
-    const std::lock_guard lock(mutex_);
-    if (!bounce_pool_) bounce_pool_ = Pool(handle(), {.kind = MemoryKind::pinned, .limit_bytes = 32 << 20});
-    return bounce_pool_;
+    return made_pool(bounce_pool_, {.kind = MemoryKind::pinned, .limit_bytes = 32 << 20});
+}
+
+const Pool& DeviceState::made_pool(LazyPool& lazy, const PoolOptions& options) {
+    lazy.made.call([&] { std::construct_at(&lazy.pool, handle(), options); });
+    return lazy.pool;
 }
 
 const Queue& DeviceState::service_queue() {
-    const std::lock_guard lock(mutex_);
-    if (!service_queue_) service_queue_ = Queue(handle());
+    service_queue_made_.call([&] { std::construct_at(&service_queue_, handle()); });
     return service_queue_;
+}
+
+void DeviceState::refuse_inherited(std::string_view operation) const {
+    fail<Error>(operation, info().id, " was opened before this process was forked, and its driver does not survive a ",
+                "fork; use the host here, or fork before opening it, or exec");
 }
 
 DeviceState& state_of(const Device& device, std::string_view operation) {
     if (!device) refuse_empty_handle(operation, "Device");
+    Access::state(device)->require_usable(operation);
     return *Access::state(device);
 }
 
@@ -74,7 +76,10 @@ std::ostream& operator<<(std::ostream& stream, MemoryKind kind) {
     return stream << static_cast<int>(kind);
 }
 
-const DeviceInfo& Device::info() const { return detail::state_of(*this, "Device::info").info(); }
+const DeviceInfo& Device::info() const {
+    if (!state_) detail::refuse_empty_handle("Device::info", "Device");
+    return state_->info();
+}
 
 bool Device::supports(MemoryKind kind) const {
     const detail::DeviceState& device = detail::state_of(*this, "Device::supports");

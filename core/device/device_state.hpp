@@ -3,7 +3,6 @@
 
 #include <array>
 #include <atomic>
-#include <mutex>
 #include <string_view>
 
 #include <lamina/pool.hpp>
@@ -12,6 +11,8 @@
 #include "core/device/backend.hpp"
 #include "core/programs/program_cache.hpp"
 #include "core/queue/submission.hpp"
+#include "core/support/once.hpp"
+#include "core/support/process.hpp"
 #include "core/support/weak_list.hpp"
 
 namespace lamina::detail {
@@ -25,6 +26,13 @@ public:
     const DeviceInfo& info() const { return driver_->info(); }
     const backend::Traits& traits() const { return traits_; }
     const backend::Abilities& abilities() const { return abilities_; }
+
+    // Whether its driver was started before a fork, which left the driver's threads behind. Never of the host.
+    bool is_inherited() const { return origin_.is_inherited() && !traits_.runs_at_once; }
+    // Throws Error, in the name of `operation`, if it is inherited.
+    void require_usable(std::string_view operation) const {
+        if (is_inherited()) refuse_inherited(operation);
+    }
 
     const Pool& pool(MemoryKind kind);
     // A little pinned memory, for large transfers of pageable memory to go through.
@@ -40,20 +48,24 @@ public:
 
 private:
     struct LazyPool {
-        std::atomic<bool> ready = false;
+        Once made;
         Pool pool;
     };
+
+    const Pool& made_pool(LazyPool& lazy, const PoolOptions& options);
+    [[noreturn]] void refuse_inherited(std::string_view operation) const;
 
     std::unique_ptr<backend::Device> driver_;
     backend::Traits traits_;
     backend::Abilities abilities_;
-    std::mutex mutex_;
+    Origin origin_;
     std::array<LazyPool, 3> pools_;
-    Pool bounce_pool_;
+    LazyPool bounce_pool_;
+    Once service_queue_made_;
     Queue service_queue_;
 };
 
-// Throws InvalidArgument, in the name of `operation`, if the handle is empty.
+// Throws InvalidArgument, in the name of `operation`, if the handle is empty, and Error if the device is inherited.
 DeviceState& state_of(const Device& device, std::string_view operation);
 
 }  // namespace lamina::detail

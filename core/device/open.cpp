@@ -57,9 +57,7 @@ Device open_named(std::string_view spec, std::string_view origin) {
                                   present, absent);
 }
 
-}  // namespace
-
-Device Device::open(std::string_view spec) {
+Device choose_device(std::string_view spec) {
     if (!spec.empty()) return open_named(spec, "");
     if (const auto setting = detail::environment("LAMINA_DEVICE")) return open_named(*setting, " (from LAMINA_DEVICE)");
     const auto is_gpu = [](const detail::DeviceState& device) {
@@ -68,6 +66,10 @@ Device Device::open(std::string_view spec) {
     if (const auto gpu = first_device(is_gpu)) return *gpu;
     return first_device([](const detail::DeviceState& device) { return device.info().is_cpu; }).value();
 }
+
+}  // namespace
+
+Device Device::open(std::string_view spec) { return detail::state_of(choose_device(spec), "Device::open").handle(); }
 
 std::vector<Device> Device::all() {
     std::vector<Device> devices;

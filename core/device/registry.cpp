@@ -5,32 +5,39 @@
 #include <mutex>
 
 #include "core/device/device_state.hpp"
+#include "core/support/floating_point.hpp"
 
 namespace lamina::detail {
 namespace {
 
 struct Registry {
     struct Slot {
-        std::once_flag discovered;
+        Once discovered;
         BackendInfo info;
     };
 
     std::array<Slot, all_backends.size()> slots;
-    std::mutex mutex;
+    SpinLock mutex;
     std::list<DeviceState> devices;
 };
 
-// Never destroyed: handles may die after main returns, and a driver may not be called from a global destructor.
 Registry& registry() {
-    static auto& instance = *new Registry;
-    return instance;
+    return *made_once([] { return new Registry; });
 }
+
+// For each backend, one more than the fork_depth of the process that first called its driver; 0 if none has.
+constinit std::array<std::atomic<std::uint32_t>, all_backends.size()> driver_starts{};
 
 BackendInfo discover(Backend backend) {
     const auto built = built_backend(backend);
     if (!built) {
         return {backend, false, {}, "this build of lamina does not have it (see LAMINA_BACKENDS)"};
     }
+    if (driver_is_inherited(backend)) {
+        return {backend, true, {}, "this process was forked while another thread was starting the driver"};
+    }
+    if (backend != Backend::host) driver_starts[static_cast<std::size_t>(backend)] = fork_depth + 1;
+    const DefaultFloatingPoint modes;  // which the driver's threads inherit
     backend::Discovery found = built->discover();
     BackendInfo info{backend, true, {}, found.devices.empty() ? found.reason : ""};
     for (auto& driver : found.devices) info.devices.push_back(keep_device(std::move(driver)));
@@ -41,13 +48,22 @@ BackendInfo discover(Backend backend) {
 
 const BackendInfo& backend_info(Backend backend) {
     auto& slot = registry().slots.at(static_cast<std::size_t>(backend));
-    std::call_once(slot.discovered, [&] { slot.info = discover(backend); });
+    slot.discovered.call([&] { std::construct_at(&slot.info, discover(backend)); });
     return slot.info;
 }
 
+bool driver_is_inherited(Backend backend) noexcept {
+    const std::uint32_t start = driver_starts[static_cast<std::size_t>(backend)].load(std::memory_order_relaxed);
+    return start != 0 && start != fork_depth.load(std::memory_order_relaxed) + 1;
+}
+
 Device keep_device(std::unique_ptr<backend::Device> driver) {
-    const std::lock_guard lock(registry().mutex);
-    return registry().devices.emplace_back(std::move(driver)).handle();
+    std::list<DeviceState> made;
+    const Device device = made.emplace_back(std::move(driver)).handle();
+    Registry& kept = registry();
+    const std::lock_guard lock(kept.mutex);
+    kept.devices.splice(kept.devices.end(), made);
+    return device;
 }
 
 }  // namespace lamina::detail

@@ -28,6 +28,10 @@ std::optional<BuiltBackend> built_backend(Backend wanted);
 // Discovers the backend's devices on the first call for it.
 const BackendInfo& backend_info(Backend backend);
 
+// Whether the backend's driver was started before a fork. Then nothing may call it, not even to release a handle, since
+// that could wait for a thread that is gone, or reach the parent's work.
+bool driver_is_inherited(Backend backend) noexcept;
+
 // The host's own device.
 inline const Device& host_device() { return backend_info(Backend::host).devices.front(); }
 

@@ -44,6 +44,7 @@ bool detail::KernelState::may_have_size(const std::string& type_name, std::size_
 
 const detail::KernelState& detail::state_of(const Kernel& kernel, std::string_view operation) {
     if (!kernel) refuse_empty_handle(operation, "Kernel");
+    Access::state(kernel)->device().require_usable(operation);
     return *Access::state(kernel);
 }
 
@@ -63,6 +64,7 @@ Program Program::load(const Device& device, std::span<const std::byte> binary) {
 Kernel Program::kernel(std::string_view name) const {
     constexpr std::string_view operation = "Program::kernel";
     if (!state_) detail::refuse_empty_handle(operation, "Program");
+    state_->device.require_usable(operation);
     auto driver = state_->driver->kernel(std::string(name));
     if (!driver) detail::fail<InvalidArgument>(operation, "the program has no kernel '", name, "'");
     return detail::Access::make<Kernel>(std::make_shared<const detail::KernelState>(name, state_, std::move(driver)));
@@ -70,6 +72,7 @@ Kernel Program::kernel(std::string_view name) const {
 
 std::vector<std::byte> Program::binary() const {
     if (!state_) detail::refuse_empty_handle("Program::binary", "Program");
+    state_->device.require_usable("Program::binary");
     return state_->driver->binary();
 }
 

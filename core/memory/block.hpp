@@ -26,7 +26,7 @@ struct Block : backend::Resource {
 // A copy of the block's Usage, taken under its device's lock.
 Usage usage_of(Block& block);
 
-// Throws InvalidArgument, in the name of `operation`, if the handle is empty.
+// Throws InvalidArgument, in the name of `operation`, if the handle is empty, and Error if the device is inherited.
 Block& block_of(const Buffer& buffer, std::string_view operation);
 
 }  // namespace lamina::detail

@@ -10,10 +10,13 @@ namespace lamina {
 
 detail::Block& detail::block_of(const Buffer& buffer, std::string_view operation) {
     if (!buffer) refuse_empty_handle(operation, "Buffer");
-    return *Access::state(buffer).block;
+    Block& block = *Access::state(buffer).block;
+    block.device.require_usable(operation);
+    return block;
 }
 
 detail::Usage detail::usage_of(Block& block) {
+    if (block.device.traits().runs_at_once || block.device.is_inherited()) return {};
     const std::lock_guard lock(block.device.submissions.mutex);
     return block.usage;
 }
@@ -23,7 +26,10 @@ std::size_t Buffer::size() const {
     return state_.size;
 }
 
-Device Buffer::device() const { return detail::block_of(*this, "Buffer::device").device.handle(); }
+Device Buffer::device() const {
+    if (!*this) detail::refuse_empty_handle("Buffer::device", "Buffer");
+    return state_.block->device.handle();
+}
 
 MemoryKind Buffer::kind() const { return detail::block_of(*this, "Buffer::kind").kind; }
 

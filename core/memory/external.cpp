@@ -27,10 +27,10 @@ std::shared_ptr<Block> block_for(DeviceState& device, std::unique_ptr<backend::M
     if (handle == 0) return std::make_shared<LentBlock>(device, std::move(memory));
 
     struct Wrapped {
-        std::mutex mutex;
+        SpinLock mutex;
         std::map<std::pair<DeviceState*, std::uintptr_t>, std::weak_ptr<Block>> blocks;
     };
-    static auto& wrapped = *new Wrapped;
+    Wrapped& wrapped = *made_once([] { return new Wrapped; });
     const std::lock_guard lock(wrapped.mutex);
     std::erase_if(wrapped.blocks, [](const auto& entry) { return entry.second.expired(); });
     std::weak_ptr<Block>& known = wrapped.blocks[{&device, handle}];
@@ -42,6 +42,10 @@ std::shared_ptr<Block> block_for(DeviceState& device, std::unique_ptr<backend::M
 // Releases the caller's memory and runs the finaliser. It is destroyed once the work on the memory has ended.
 struct Repayment : backend::Resource {
     ~Repayment() override {
+        if (block && block->device.is_inherited()) {
+            // It would free the memory through the driver, as might the destructors of what it holds.
+            std::construct_at(&finaliser);
+        }
         block.reset();
         try {
             if (finaliser) finaliser();

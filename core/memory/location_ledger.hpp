@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/device/abilities/managed_memory.hpp"
+#include "core/support/spin_lock.hpp"
 
 namespace lamina::detail {
 
@@ -18,7 +19,7 @@ public:
     Location get(std::size_t offset, std::size_t size) const;
 
 private:
-    mutable std::mutex mutex_;
+    mutable SpinLock mutex_;
     std::map<std::size_t, Location> runs_{{0, Nowhere{}}};  // by first page; each lasts until the next
 };
 

@@ -10,6 +10,7 @@ namespace lamina {
 
 detail::PoolState& detail::state_of(const Pool& pool, std::string_view operation) {
     if (!pool) refuse_empty_handle(operation, "Pool");
+    Access::state(pool)->device().require_usable(operation);
     return *Access::state(pool);
 }
 
@@ -23,7 +24,7 @@ Pool::Pool(const Device& device, PoolOptions options) {
 }
 
 Buffer Pool::allocate(std::size_t bytes) const {
-    if (!state_) detail::refuse_empty_handle("Pool::allocate", "Pool");
+    detail::state_of(*this, "Pool::allocate");
     return detail::PoolState::allocate(state_, bytes);
 }
 

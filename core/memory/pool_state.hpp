@@ -9,6 +9,7 @@
 
 #include "core/memory/block.hpp"
 #include "core/memory/range_allocator.hpp"
+#include "core/support/slow_lock.hpp"
 #include "core/support/spin_lock.hpp"
 
 namespace lamina::detail {
@@ -72,8 +73,8 @@ private:
     std::size_t largest_request_;
     RangeAllocator::Fit fit_;
 
-    // Held through the slow path, which blocks. Recursive, since waiting may run a finaliser that allocates.
-    std::recursive_mutex growth_mutex_;
+    // Held through the slow path, which blocks. Waiting may run a finaliser that allocates, and so takes it again.
+    SlowLock growth_mutex_;
 
     SpinLock mutex_;  // never held across a driver call
     std::multiset<std::size_t> limits_;

@@ -7,6 +7,7 @@
 #include <lamina/errors.hpp>
 #include <lamina/version.hpp>
 
+#include "core/support/bounded_cache.hpp"
 #include "core/support/log.hpp"
 
 namespace lamina::detail {
@@ -48,6 +49,7 @@ std::unique_ptr<backend::Program> ProgramCache::load(const ProgramSaver::Destina
 }
 
 std::shared_ptr<backend::Program> ProgramCache::build(const std::string& source, std::string_view label) {
+    const DefaultFloatingPoint modes;
     const auto cache = DiskCache::from_environment();
     if (!cache || includes_a_file(source)) return compile(source, label);
 
@@ -63,7 +65,8 @@ std::shared_ptr<backend::Program> ProgramCache::build(const std::string& source,
 }
 
 std::shared_ptr<const BuiltKernel> ProgramCache::kernel(const std::string& key, FunctionRef<KernelSource()> write) {
-    return kernels_.find_or_make(key, [&] {
+    using Key = std::pair<const backend::Device*, std::string>;
+    return shared_cache<SharedCache::programs, Key, BuiltKernel>().find_or_make({&device_, key}, [&] {
         const KernelSource source = write();
         auto program = build(source.text, source.name);
         auto kernel = program->kernel(source.name);

@@ -11,7 +11,6 @@
 #include "core/programs/program_saver.hpp"
 #include "core/queue/usage.hpp"
 #include "core/support/arithmetic.hpp"
-#include "core/support/bounded_cache.hpp"
 
 namespace lamina::detail {
 
@@ -65,7 +64,6 @@ private:
     std::unique_ptr<backend::Program> load(const ProgramSaver::Destination& place);
 
     backend::Device& device_;
-    BoundedCache<std::string, BuiltKernel> kernels_{{.bytes = 96 * mebibyte}};
     ProgramSaver saver_;
     std::atomic<std::size_t> compiled_ = 0;
     std::atomic<std::size_t> loaded_ = 0;

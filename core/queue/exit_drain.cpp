@@ -3,27 +3,26 @@
 
 #include <unistd.h>
 
+#include "core/support/once.hpp"
 #include "core/support/weak_list.hpp"
 
 namespace lamina::detail {
 namespace {
 
 WeakList<Timeline>& timelines_to_drain() {
-    static auto& list = *new WeakList<Timeline>;
-    return list;
+    return *made_once([] { return new WeakList<Timeline>; });
 }
 
 struct ExitDrain : backend::Resource {
     ~ExitDrain() override {
-        if (getpid() != process) return;  // a forked child has none of the driver's threads
         try {
-            for (const auto& timeline : timelines_to_drain().live()) timeline->wait(timeline->issued());
+            for (const auto& timeline : timelines_to_drain().live()) {
+                if (!timeline->has_ended()) timeline->wait(timeline->issued());
+            }
         } catch (const std::exception&) {
             // The device is lost, and nothing more will run on it.
         }
     }
-
-    pid_t process = getpid();
 };
 
 bool arm_on_main_thread() {

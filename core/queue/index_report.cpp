@@ -14,15 +14,15 @@ namespace lamina::detail {
 
 View IndexReport::view(const Queue& queue) {
     const std::lock_guard lock(mutex_);
-    if (!view_.buffer) {
+    view_made_.call([&] {
         // Not from a pool, whose counts and limit are the user's.
         DeviceState& device = state_of(queue, "take").device();
         auto memory = device.driver().allocate(sizeof(BadIndex), MemoryKind::device);
         if (!memory) fail<OutOfMemory>("take", device.info().id, " has no room for ", sizeof(BadIndex), " bytes");
         const View made{wrap_memory(device.handle(), std::move(memory), {}), packed_layout({}, sizeof(BadIndex))};
         clear_view(queue, made);
-        view_ = made;
-    }
+        std::construct_at(&view_, made);
+    });
     may_be_claimed_ = true;
     return view_;
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <mutex>
 
 #include <lamina/detail/view.hpp>
 #include <lamina/queue.hpp>
+
+#include "core/support/once.hpp"
 
 namespace lamina::detail {
 
@@ -26,7 +27,8 @@ public:
     void check(const Queue& queue);
 
 private:
-    std::mutex mutex_;
+    SlowLock mutex_;
+    Once view_made_;
     View view_;
     bool may_be_claimed_ = false;
 };

@@ -1,4 +1,6 @@
 // Queues and events.
+#include <tuple>
+
 #include <lamina/errors.hpp>
 
 #include "core/device/device_state.hpp"
@@ -20,6 +22,10 @@ QueueState::QueueState(DeviceState& device, std::unique_ptr<backend::Queue> driv
 
 // Waiting here also keeps a program from reaching exit while a driver's threads still compile or run its kernels.
 QueueState::~QueueState() {
+    if (device_.is_inherited()) {
+        std::ignore = driver_.release();  // its work and its threads are the parent's
+        return;
+    }
     std::shared_ptr<const backend::Event> last;
     try {
         if (owner_ != QueueOwner::lamina) {
@@ -47,6 +53,7 @@ void QueueState::finish() {
 
 QueueState& state_of(const Queue& queue, std::string_view operation) {
     if (!queue) refuse_empty_handle(operation, "Queue");
+    Access::state(queue)->device().require_usable(operation);
     return *Access::state(queue);
 }
 
@@ -65,6 +72,7 @@ Queue adopt_queue(const Device& device, std::unique_ptr<backend::Queue> driver, 
 
 bool Event::done() const {
     if (!state_) return true;
+    state_->device->require_usable("Event::done");
     if (!state_->driver->done()) return false;
     state_->timeline->reach(state_->ticket);
     return true;
@@ -72,6 +80,7 @@ bool Event::done() const {
 
 void Event::wait() const {
     if (!state_) return;
+    state_->device->require_usable("Event::wait");
     state_->driver->wait();
     state_->timeline->reach(state_->ticket);
     state_->device->programs.save_launched();
@@ -95,13 +104,19 @@ Queue::Queue(const Device& device) {
     state_ = std::make_shared<detail::QueueState>(owner, owner.driver().make_queue(), detail::QueueOwner::lamina);
 }
 
-Device Queue::device() const { return detail::state_of(*this, "Queue::device").device().handle(); }
+Device Queue::device() const {
+    if (!state_) detail::refuse_empty_handle("Queue::device", "Queue");
+    return state_->device().handle();
+}
 
 Event Queue::record() const { return detail::record_event(*this, backend::Timing::on); }
 
 void Queue::wait(const Event& event) const {
     detail::QueueState& queue = detail::state_of(*this, "Queue::wait");
-    if (event) queue.driver().wait(*detail::Access::state(event)->driver);
+    if (!event) return;
+    const detail::EventState& awaited = *detail::Access::state(event);
+    awaited.device->require_usable("Queue::wait");
+    queue.driver().wait(*awaited.driver);
 }
 
 void Queue::finish() const {

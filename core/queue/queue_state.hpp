@@ -51,7 +51,7 @@ struct EventState {
     std::unique_ptr<backend::Event> driver;
 };
 
-// Throws InvalidArgument, in the name of `operation`, if the handle is empty.
+// Throws InvalidArgument, in the name of `operation`, if the handle is empty, and Error if the device is inherited.
 QueueState& state_of(const Queue& queue, std::string_view operation);
 
 // As Queue::record. The library's own events only order work, and so take Timing::off.

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "core/device/backend.hpp"
+#include "core/support/process.hpp"
+#include "core/support/spin_lock.hpp"
 
 namespace lamina::detail {
 
@@ -21,8 +23,9 @@ public:
     // A ticket for all that has been enqueued so far.
     Ticket advance() { return ++issued_; }
     Ticket issued() const { return issued_; }
-    // Whether the ticket's work is known to have ended. It does not ask the driver.
-    bool has_reached(Ticket ticket) const { return reached_ >= ticket; }
+    // Whether the ticket's work is known to have ended. It does not ask the driver. A child has none of its parent's
+    // work.
+    bool has_reached(Ticket ticket) const { return reached_ >= ticket || origin_.is_inherited(); }
 
     struct Fence {
         Ticket ticket = 0;
@@ -63,6 +66,7 @@ private:
     void raise_reached(Ticket ticket);
     void poll() noexcept;
 
+    Origin origin_;
     std::atomic<Ticket> issued_ = 0;
     std::atomic<Ticket> reached_ = 0;
     std::atomic<bool> is_closed_ = false;
@@ -71,7 +75,7 @@ private:
     backend::Queue* queue_;  // null once closed
     Fence fence_;
 
-    std::mutex mutex_;  // never held across a driver call, since a host function may take it
+    SpinLock mutex_;  // never held across a driver call, since a host function may take it
     std::vector<Kept> kept_;
     std::exception_ptr error_;
 };

@@ -2,48 +2,42 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
-#include <limits>
+#include <list>
 #include <memory>
 #include <mutex>
-#include <vector>
+
+#include "core/support/floating_point.hpp"
+#include "core/support/once.hpp"
+#include "core/support/shared_caches.hpp"
+#include "core/support/spin_lock.hpp"
 
 namespace lamina::detail {
 
-struct CacheLimits {
-    std::size_t bytes = 0;
-    std::size_t entries = std::numeric_limits<std::size_t>::max();
+enum class CacheOwner {
+    plan,     // the newest value stays whatever it weighs, since the next call is likely to need it
+    process,  // the limit is strict
 };
 
 // Searched in order of last use, so that a repeated call costs one comparison and no allocation. Values are made and
 // destroyed outside its lock, since either may wait for a driver.
 //
-// `Value::bytes()` tells what a value holds. That may grow, so all are weighed again whenever one is added. The newest
-// stays whatever it weighs, since the next call is likely to need it.
+// `Value::bytes()` tells what a value holds. That may grow, so all are weighed again whenever one is added.
 template <class Key, class Value>
-class BoundedCache {
+class BoundedCache final : public AnyCache {
 public:
-    struct Counts {
-        std::size_t entries = 0;
-        std::size_t bytes = 0;
-        CacheLimits limits;
-        std::size_t hits = 0;
-        std::size_t misses = 0;
-    };
-
-    explicit BoundedCache(CacheLimits limits) : limits_(limits) {}
+    explicit BoundedCache(CacheLimits limits, CacheOwner owner = CacheOwner::plan) : limits_(limits), owner_(owner) {}
 
     // `make` gives a smart pointer. Threads that ask for one key at once wait for one call of `make`. If that throws,
     // nothing is kept.
     template <class Make>
     std::shared_ptr<const Value> find_or_make(const Key& key, const Make& make) {
         std::shared_ptr<Entry> entry = entry_for(key);
-        if (!entry->is_ready.load(std::memory_order_acquire)) fill(entry, make);
+        if (!entry->made.is_done()) fill(entry, make);
         const Value* value = entry->value.get();
         return {std::move(entry), value};
     }
 
-    Counts counts() const {
+    CacheCounts counts() const override {
         const std::lock_guard lock(mutex_);
         std::size_t bytes = 0;
         for (const auto& entry : entries_) bytes += entry->bytes();
@@ -51,13 +45,31 @@ public:
     }
 
     void limit_entries(std::size_t entries) {
-        Entries dropped;
-        const std::lock_guard lock(mutex_);
-        limits_.entries = entries;
-        dropped = beyond_limits();
+        {
+            const std::lock_guard lock(mutex_);
+            limits_.entries = entries;
+        }
+        trim();
     }
 
-    void clear() {
+    void trim() override {
+        Entries dropped;
+        const std::lock_guard lock(mutex_);
+        auto entry = entries_.begin();
+        for (std::size_t kept = 0, bytes = 0; entry != entries_.end() && kept < limits_.entries;) {
+            const std::size_t weight = (*entry)->bytes();
+            if (weight > limits_.bytes && owner_ == CacheOwner::process) {
+                dropped.splice(dropped.end(), entries_, entry++);  // alone, since making room would not help
+                continue;
+            }
+            bytes += weight;
+            if (kept++ > 0 && bytes > limits_.bytes) break;
+            ++entry;
+        }
+        dropped.splice(dropped.end(), entries_, entry, entries_.end());
+    }
+
+    void clear() override {
         Entries dropped;
         const std::lock_guard lock(mutex_);
         dropped.swap(entries_);
@@ -67,14 +79,13 @@ public:
 private:
     struct Entry {
         explicit Entry(Key its_key) : key(std::move(its_key)) {}
-        std::size_t bytes() const { return is_ready.load(std::memory_order_acquire) ? value->bytes() : 0; }
+        std::size_t bytes() const { return made.is_done() ? value->bytes() : 0; }
 
         const Key key;
-        std::mutex mutex;
-        std::atomic<bool> is_ready = false;
+        Once made;
         std::shared_ptr<const Value> value;
     };
-    using Entries = std::vector<std::shared_ptr<Entry>>;
+    using Entries = std::list<std::shared_ptr<Entry>>;
 
     std::shared_ptr<Entry> entry_for(const Key& key) {
         const std::lock_guard lock(mutex_);
@@ -82,46 +93,47 @@ private:
             std::find_if(entries_.begin(), entries_.end(), [&](const auto& entry) { return entry->key == key; });
         if (found == entries_.end()) {
             ++misses_;
-            return *entries_.insert(entries_.begin(), std::make_shared<Entry>(key));
+            return entries_.emplace_front(std::make_shared<Entry>(key));
         }
         ++hits_;
-        std::rotate(entries_.begin(), found, found + 1);
+        entries_.splice(entries_.begin(), entries_, found);
         return entries_.front();
     }
 
     template <class Make>
-    void fill(const std::shared_ptr<Entry>& entry, const Make& make) {
-        Entries dropped;
-        const std::lock_guard making(entry->mutex);
-        if (entry->value) return;
+    [[gnu::noinline]] void fill(const std::shared_ptr<Entry>& entry, const Make& make) {
         try {
-            entry->value = make();
+            const DefaultFloatingPoint modes;
+            // Not assigned, which would release whatever half a value a fork may have left.
+            entry->made.call([&] { std::construct_at(&entry->value, make()); });
         } catch (...) {
             const std::lock_guard lock(mutex_);
-            std::erase(entries_, entry);
+            entries_.remove(entry);
             throw;
         }
-        entry->is_ready.store(true, std::memory_order_release);
-        const std::lock_guard lock(mutex_);
-        dropped = beyond_limits();
+        trim();
+        // The plan that owns this cache has grown, and may be that of a one-shot call.
+        AnyCache* plans = find_shared_cache(SharedCache::plans);
+        if (owner_ == CacheOwner::plan && plans != nullptr) plans->trim();
     }
 
-    Entries beyond_limits() {
-        std::size_t kept = 0;
-        for (std::size_t bytes = 0; kept < std::min(entries_.size(), limits_.entries); ++kept) {
-            bytes += entries_[kept]->bytes();
-            if (kept > 0 && bytes > limits_.bytes) break;
-        }
-        Entries dropped(entries_.begin() + static_cast<std::ptrdiff_t>(kept), entries_.end());
-        entries_.resize(kept);
-        return dropped;
-    }
-
-    mutable std::mutex mutex_;
+    mutable SpinLock mutex_;
     Entries entries_;  // the most recently used first
     CacheLimits limits_;
+    CacheOwner owner_;
     std::size_t hits_ = 0;
     std::size_t misses_ = 0;
 };
+
+// The process's cache of that name, which one file uses with one pair of types.
+template <SharedCache which, class Key, class Value>
+BoundedCache<Key, Value>& shared_cache() {
+    return *made_once([] {
+        const CacheLimits limits = shared_cache_terms[static_cast<std::size_t>(which)].limits;
+        auto* cache = new BoundedCache<Key, Value>(limits, CacheOwner::process);
+        enrol_shared_cache(which, *cache);
+        return cache;
+    });
+}
 
 }  // namespace lamina::detail

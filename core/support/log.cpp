@@ -4,15 +4,15 @@
 #include <cstdio>
 
 #include "core/support/environment.hpp"
+#include "core/support/once.hpp"
 
 namespace lamina::detail {
 
 bool log_enabled() {
-    static const bool enabled = [] {
+    return made_once([] {
         const auto setting = environment("LAMINA_LOG");
         return setting && setting != "0" && setting != "off";
-    }();
-    return enabled;
+    });
 }
 
 // One call, so that the lines of several threads do not mix.

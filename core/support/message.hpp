@@ -5,12 +5,15 @@
 #include <sstream>
 #include <string>
 
+#include <lamina/detail/out_of_memory.hpp>
+
 namespace lamina::detail {
 
 // The parts, streamed one after another, whatever the process's locale.
 template <class... Parts>
 std::string message(const Parts&... parts) {
     std::ostringstream stream;
+    stream.exceptions(std::ios::badbit);  // or running out of memory would cut the text short in silence
     stream.imbue(std::locale::classic());
     (stream << ... << parts);
     return stream.str();
@@ -18,8 +21,10 @@ std::string message(const Parts&... parts) {
 
 // Throws an `Exception` that reads "operation: parts".
 template <class Exception, class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(std::string_view operation, const Parts&... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(std::string_view operation, const Parts&... parts) try {
     throw Exception(message(operation, ": ", parts...));
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(operation);
 }
 
 }  // namespace lamina::detail

@@ -1,28 +1,46 @@
-// A lock for sections of a few dozen instructions, at half the cost of std::mutex.
+// The lock for short sections, at half the cost of std::mutex.
 #pragma once
 
 #include <atomic>
-#include <chrono>
-#include <thread>
 
 namespace lamina::detail {
 
+// A fork waits until it holds every one of these, so that the child finds them open and what they guard whole.
+// So a holder never waits for a driver or runs the caller's code; SlowLock is for that.
 class SpinLock {
 public:
-    void lock() noexcept {
-        while (held_.exchange(true, std::memory_order_acquire)) wait_until_free();
-    }
-    void unlock() noexcept { held_.store(false, std::memory_order_release); }
+    SpinLock();
+    SpinLock(const SpinLock&) = delete;
+    SpinLock& operator=(const SpinLock&) = delete;
+    ~SpinLock();
+
+    void lock() noexcept { link_->lock(); }
+    void unlock() noexcept { link_->unlock(); }
+
+    // For the two sides of a fork.
+    static void lock_all() noexcept;
+    static void unlock_all() noexcept;
 
 private:
-    // In the end it sleeps, since the holder may have lost its core to this very thread.
-    [[gnu::noinline]] void wait_until_free() const noexcept {
-        for (int looks = 0; held_.load(std::memory_order_relaxed); ++looks) {
-            if (looks > 1000) std::this_thread::sleep_for(std::chrono::microseconds(20));
+    // One of the ring of all locks. It is on the heap since a child reuses the stacks of its parent's other threads.
+    struct alignas(64) Link {
+        bool try_lock() noexcept { return !is_held.exchange(true, std::memory_order_acquire); }
+        void lock() noexcept {
+            while (!try_lock()) wait_until_free();
         }
-    }
+        void unlock() noexcept { is_held.store(false, std::memory_order_release); }
+        void wait_until_free() const noexcept;
+        bool try_lock_for_a_while() noexcept;
 
-    std::atomic<bool> held_ = false;
+        Link* previous;
+        Link* next;
+        std::atomic<bool> is_held = false;
+    };
+
+    static void unlock_up_to(const Link* end) noexcept;
+
+    static Link ring_;  // its own lock guards the links
+    Link* link_;
 };
 
 }  // namespace lamina::detail

@@ -7,6 +7,7 @@
 
 #include "core/support/host_bytes.hpp"
 #include "core/support/message.hpp"
+#include "core/support/once.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -31,7 +32,7 @@ pthread_key_t make_scratch_key() {
 }  // namespace
 
 std::byte* thread_scratch() {
-    static const pthread_key_t key = make_scratch_key();
+    const pthread_key_t key = made_once([] { return make_scratch_key(); });
     auto* bytes = static_cast<std::byte*>(pthread_getspecific(key));
     return bytes != nullptr ? bytes : first_thread_scratch(key);
 }

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <vector>
 
+#include "core/support/spin_lock.hpp"
+
 namespace lamina::detail {
 
 template <class T>
@@ -27,7 +29,7 @@ public:
     }
 
 private:
-    mutable std::mutex mutex_;
+    mutable SpinLock mutex_;
     std::vector<std::weak_ptr<T>> objects_;
 };
 

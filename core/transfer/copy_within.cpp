@@ -1,4 +1,5 @@
 // A copy on one device: by the driver, by the host's threads or by a kernel.
+#include <algorithm>
 #include <array>
 
 #include "core/device/device_state.hpp"

@@ -320,11 +320,10 @@ private:
 
 bool may_generate() {
     using Xbyak::util::Cpu;
-    static const bool may = [] {
+    return made_once([] {
         const Cpu cpu;
         return environment("LAMINA_JIT") != "off" && cpu.has(Cpu::tAVX2) && cpu.has(Cpu::tFMA) && cpu.has(Cpu::tF16C);
-    }();
-    return may;
+    });
 }
 
 bool is_candidate(const Pass& pass, const BlockProgram& blocks) {
@@ -363,8 +362,7 @@ std::shared_ptr<const MachineCode> machine_code_for(const Pass& pass, const Bloc
         key += static_cast<char>(known_step(pass, operand).value_or('?'));
     }
 
-    // Never destroyed, so that static destructors may still call assign.
-    static auto& cache = *new BoundedCache<std::string, MachineCode>({.bytes = 16 * mebibyte});
+    auto& cache = shared_cache<SharedCache::machine_code, std::string, MachineCode>();
     auto code = cache.find_or_make(key, [&] { return std::make_shared<const MachineCode>(generate(pass, blocks)); });
     return code->loop != nullptr ? code : nullptr;
 }

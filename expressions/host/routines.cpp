@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/support/arithmetic.hpp"
+#include "core/support/once.hpp"
 #include "core/support/simd_targets.hpp"
 #include "expressions/host/scalar_primitives.hpp"
 
@@ -192,8 +193,7 @@ Routines make_routines() {
 }  // namespace
 
 const Routines* target_routines() {
-    static const Routines table = make_routines();
-    return &table;
+    return &made_once([] { return make_routines(); });
 }
 
 }  // namespace lamina::detail::expressions::HWY_NAMESPACE

@@ -29,32 +29,31 @@ std::vector<EngineMaker> engine_makers() {
     return makers;
 }
 
-struct DeviceEngines {
-    explicit DeviceEngines(DeviceState& device) {
+struct EngineList {
+    explicit EngineList(DeviceState& device) {
         for (const EngineMaker make : engine_makers()) {
             if (auto engine = make(device)) {
-                list.push_back(engine.get());
+                pointers.push_back(engine.get());
                 owned.push_back(std::move(engine));
             }
         }
     }
 
     std::vector<std::unique_ptr<FftEngine>> owned;
-    std::vector<FftEngine*> list;
+    std::vector<FftEngine*> pointers;
+};
+
+struct DeviceEngines {
+    Once made;
+    const EngineList* list = nullptr;
 };
 
 struct EngineRegistry {
-    std::mutex mutex;
+    SpinLock mutex;
     std::map<const DeviceState*, DeviceEngines> by_device;
 };
 
-auto& engine_plans() {
-    // Never destroyed: a driver may be gone by the time that static objects are. The entries are limited too, since
-    // cuFFT does not tell what a plan holds.
-    using Key = std::pair<FftEngine*, Problem>;
-    static auto& cache = *new BoundedCache<Key, EnginePlan>({.bytes = plan_cache_bytes, .entries = 64});
-    return cache;
-}
+auto& engine_plans() { return shared_cache<SharedCache::engine_plans, std::pair<FftEngine*, Problem>, EnginePlan>(); }
 
 }  // namespace
 
@@ -65,10 +64,12 @@ std::shared_ptr<const EnginePlan> cached_engine_plan(FftEngine& engine, const Pr
 void clear_engine_plans() { engine_plans().clear(); }
 
 std::span<FftEngine* const> engines_of(DeviceState& device) {
-    // Never destroyed: a driver may be gone by the time that static objects are.
-    static auto& registry = *new EngineRegistry;
-    const std::lock_guard lock(registry.mutex);
-    return registry.by_device.try_emplace(&device, device).first->second.list;
+    EngineRegistry& registry = *made_once([] { return new EngineRegistry; });
+    std::unique_lock lock(registry.mutex);
+    DeviceEngines& engines = registry.by_device[&device];
+    lock.unlock();
+    engines.made.call([&] { engines.list = new EngineList(device); });  // which may load a vendor's library
+    return engines.list->pointers;
 }
 
 }  // namespace lamina::detail

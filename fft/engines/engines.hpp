@@ -10,9 +10,6 @@ namespace lamina::detail {
 // Those that can run on the device, the preferred one first. They live as long as the process.
 std::span<FftEngine* const> engines_of(DeviceState& device);
 
-// The most that a process-wide cache of plans holds.
-inline constexpr std::size_t plan_cache_bytes = 128 * mebibyte;
-
 // Shared between all of the library's plans, so that a new one of a known layout builds nothing.
 std::shared_ptr<const EnginePlan> cached_engine_plan(FftEngine& engine, const Problem& problem);
 void clear_engine_plans();

@@ -85,10 +85,13 @@ Communicator::Communicator(std::string_view operation, MPI_Comm original) {
 }
 
 Communicator::Communicator(Communicator&& other) noexcept
-    : handle_(std::exchange(other.handle_, MPI_COMM_NULL)), rank_(other.rank_), size_(other.size_) {}
+    : handle_(std::exchange(other.handle_, MPI_COMM_NULL)),
+      rank_(other.rank_),
+      size_(other.size_),
+      origin_(other.origin_) {}
 
 Communicator::~Communicator() {
-    if (handle_ != MPI_COMM_NULL && mpi_is_running()) MPI_Comm_free(&handle_);
+    if (handle_ != MPI_COMM_NULL && !origin_.is_inherited() && mpi_is_running()) MPI_Comm_free(&handle_);
 }
 
 void Communicator::agree(std::string_view operation, const DeferredError& deferred) const {

@@ -13,6 +13,8 @@
 
 #include <lamina/dims.hpp>
 
+#include "core/support/process.hpp"
+
 namespace lamina::detail::distributed {
 
 // Holds the first exception of a collective call. A rank that threw at once would leave the other ranks waiting for it.
@@ -68,6 +70,7 @@ private:
     MPI_Comm handle_ = MPI_COMM_NULL;
     int rank_ = 0;
     int size_ = 0;
+    Origin origin_;  // freeing is collective, so a forked child must not
 };
 
 // Sends and receives that have started. Two ranks match them by their order. An empty span sends no message.

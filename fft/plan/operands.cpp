@@ -19,6 +19,7 @@ void require_plans_device(std::string_view operation, std::string_view role, con
 
 void require_array_on(std::string_view operation, std::string_view role, const View& view, const DeviceState& device) {
     if (!view.buffer) fail<InvalidArgument>(operation, role, " is an empty Array handle");
+    device.require_usable(operation);
     if (const DeviceState& its = Access::state(view.buffer).block->device; &its != &device) {
         fail<InvalidArgument>(operation, role, " is on ", its.info().id, ", but the transform is on ", device.info().id,
                               "; copy it there, or transform it on ", its.info().id);

@@ -10,10 +10,7 @@ namespace lamina {
 namespace {
 
 auto& one_shot_plans() {
-    // Never destroyed: a driver may be gone by the time that static objects are.
-    static auto& cache = *new detail::BoundedCache<detail::PlanKey, detail::CachedPlan>(
-        {.bytes = detail::plan_cache_bytes, .entries = 64});
-    return cache;
+    return detail::shared_cache<detail::SharedCache::plans, detail::PlanKey, detail::CachedPlan>();
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "core/support/once.hpp"
+
 namespace lamina::detail::cpu {
 namespace {
 
@@ -26,8 +28,7 @@ CacheSizes ask_cache_sizes() {
 }
 
 const CacheSizes& cache_sizes() {
-    static const CacheSizes sizes = ask_cache_sizes();
-    return sizes;
+    return made_once([] { return ask_cache_sizes(); });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <array>
 #include <thread>
 
+#include "core/support/once.hpp"
 #include "core/support/threads.hpp"
 #include "fft/engines/cpu/strategy/strategy.hpp"
 
@@ -23,8 +24,7 @@ SubplanPointer subplan_for(const Task& task) {
 }
 
 int processor_count() {
-    static const auto count = static_cast<int>(std::thread::hardware_concurrency());
-    return count;
+    return made_once([] { return static_cast<int>(std::thread::hardware_concurrency()); });
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include "fft/engines/vkfft/formula_access.hpp"
 #include "fft/engines/vkfft/passes.hpp"
 
+#include <algorithm>
+
 namespace lamina::detail::vkfft {
 namespace {
 

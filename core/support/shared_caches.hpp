@@ -1,0 +1,59 @@
+// The caches in memory that the whole process shares, and their limits.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <limits>
+#include <string_view>
+
+#include "core/support/arithmetic.hpp"
+
+namespace lamina::detail {
+
+struct CacheLimits {
+    std::size_t bytes = 0;
+    std::size_t entries = std::numeric_limits<std::size_t>::max();
+};
+
+struct CacheCounts {
+    std::size_t entries = 0;
+    std::size_t bytes = 0;
+    CacheLimits limits;
+    std::size_t hits = 0;
+    std::size_t misses = 0;
+};
+
+// A cache of any type.
+class AnyCache {
+public:
+    virtual CacheCounts counts() const = 0;
+    // Weighs the values again, and drops those beyond the limits.
+    virtual void trim() = 0;
+    virtual void clear() = 0;
+
+protected:
+    ~AnyCache() = default;
+};
+
+// Those that hold the values of others come first, so that clearing them in this order frees everything.
+enum class SharedCache { plans, engine_plans, programs, formulas, machine_code };
+
+struct SharedCacheTerms {
+    std::string_view name;
+    CacheLimits limits;
+};
+
+// In the order of SharedCache. The plans are limited in number too, since cuFFT does not tell what one holds.
+inline constexpr std::array shared_cache_terms{
+    SharedCacheTerms{"plans", {.bytes = 128 * mebibyte, .entries = 64}},
+    SharedCacheTerms{"engine_plans", {.bytes = 48 * mebibyte, .entries = 64}},
+    SharedCacheTerms{"programs", {.bytes = 48 * mebibyte}},
+    SharedCacheTerms{"formulas", {.bytes = 16 * mebibyte}},
+    SharedCacheTerms{"machine_code", {.bytes = 16 * mebibyte}},
+};
+
+// Null until its first use.
+AnyCache* find_shared_cache(SharedCache which);
+void enrol_shared_cache(SharedCache which, AnyCache& cache);
+
+}  // namespace lamina::detail
