@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyfftw
-import pyfftw.builders
 import scipy
 import scipy.fft
 
@@ -23,6 +22,7 @@ import lamina
 Runner = Callable[[], Any]
 
 SMALL_TARGET, LARGE_TARGET = 1.0, 0.7
+PLANNING_SECONDS = 1.0
 WORKERS = sorted({1, len(os.sched_getaffinity(0))})
 SHORT_NAMES = {"f32": "float32", "f64": "float64", "c64": "complex64", "c128": "complex128"}
 
@@ -71,28 +71,28 @@ CASES = [
 ]
 
 
-def pyfftw_runner(case: Case, x: Any, options: dict[str, int], threads: int) -> Runner:
-    """Return pyFFTW at its fastest: a measured plan that reads an aligned array, and writes a new one."""
-    if case.function == "hfft":  # which has no builder
-        plan = pyfftw.builders.irfft(x.copy(), norm="forward", threads=threads)
-        return lambda: plan(x.conj(), pyfftw.empty_aligned(plan.output_shape, plan.output_dtype))
-    if case.function.startswith("dct"):
-        axes = range(x.ndim) if case.function == "dctn" else [-1]
-        source, target = (pyfftw.empty_aligned(x.shape, x.dtype) for _ in range(2))
-        plan = pyfftw.FFTW(source, target, axes, ["FFTW_REDFT10"] * len(axes), threads=threads)
-    else:
-        build = getattr(pyfftw.builders, case.function)
-        plan = build(x.copy(), threads=threads, **options)
-    source = pyfftw.byte_align(x.copy())
-    # FFTW's inverse real transforms destroy their input, so pyFFTW has to copy it, as it does any of another type.
-    if case.function.startswith("irfft") or source.dtype != plan.input_dtype:
+def pyfftw_runner(case: Case, x: Any, like: Any, threads: int) -> Runner:
+    """Return pyFFTW at its fastest: a measured plan, which reads an aligned array and writes a new one."""
+    name = case.function
+    axes = range(x.ndim) if name[-1] in "2n" else [-1 if case.axis is None else case.axis]
+    to_real = name.startswith(("irfft", "hfft"))
+    direction = ["FFTW_REDFT10"] * len(axes) if name.startswith("dct") else "FFTW_BACKWARD" if to_real else "FFTW_FORWARD"
+    source = pyfftw.empty_aligned(x.shape, like.dtype if name.startswith("fft") else x.dtype)
 
-        def run_on_copy() -> Any:
-            plan.input_array[...] = source
-            return plan(output_array=pyfftw.empty_aligned(plan.output_shape, plan.output_dtype))
+    def new_result() -> Any:
+        return pyfftw.empty_aligned(like.shape, like.dtype)
 
-        return run_on_copy
-    return lambda: plan(source, pyfftw.empty_aligned(plan.output_shape, plan.output_dtype))
+    plan = pyfftw.FFTW(source, new_result(), axes, direction, threads=threads, planning_timelimit=PLANNING_SECONDS)
+    source[...] = x
+
+    def run() -> Any:
+        if name == "hfft":
+            np.conjugate(x, out=source)
+        elif to_real or source.dtype != x.dtype:  # FFTW would destroy this input, or cannot read it.
+            source[...] = x
+        return plan(output_array=new_result(), normalise_idft=name != "hfft")
+
+    return run
 
 
 def contestants(case: Case) -> dict[str, list[Runner]]:
@@ -106,7 +106,7 @@ def contestants(case: Case) -> dict[str, list[Runner]]:
     return {
         "lamina": [functools.partial(getattr(lamina.fft, case.function), x, **options)],
         "scipy": [theirs if count == 1 else functools.partial(theirs, workers=count) for count in counts],
-        "pyfftw": [pyfftw_runner(case, x, options, count) for count in counts],
+        "pyfftw": [pyfftw_runner(case, x, theirs(), count) for count in counts],
     }
 
 
@@ -135,7 +135,6 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=9, help="how often each contestant is timed")
     parser.add_argument("--only", default="", metavar="TEXT", help="time the rows whose name holds this text")
     arguments = parser.parse_args()
-    pyfftw.config.PLANNER_EFFORT = "FFTW_MEASURE"
 
     print(f"Python {platform.python_version()}, SciPy {scipy.__version__}, pyFFTW {pyfftw.__version__}\n")
     print("| call | lamina, µs | over SciPy | over pyFFTW | target, over SciPy |\n|---|--:|--:|--:|--:|")

@@ -81,6 +81,35 @@ def test_workers_bounds_the_threads_of_one_call():
     )
 
 
+def test_forked_workers_transform_while_the_parent_does():
+    run_script("""
+        import multiprocessing, threading, warnings
+        import lamina, numpy as np
+        warnings.simplefilter("ignore", DeprecationWarning)  # about a fork beside threads
+
+        x = np.random.default_rng(1).standard_normal((512, 512)).astype("c16")
+        plan = lamina.fft.Plan(x.shape, x.dtype)
+        expected, stop = plan.forward(x), threading.Event()
+
+        def keep_busy():
+            length = 3000
+            while not stop.is_set():
+                lamina.fft.fft(x[:8], length := length + 1, workers=1)
+
+        def work(number):
+            return np.allclose(lamina.fft.fftn(x), expected) and np.allclose(plan.forward(x), expected)
+
+        thread = threading.Thread(target=keep_busy)
+        thread.start()
+        try:
+            with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+                assert all(pool.map_async(work, range(6), chunksize=1).get(60))
+        finally:
+            stop.set()
+            thread.join()
+    """)
+
+
 def test_the_process_may_end_while_a_daemon_thread_transforms():
     run_script("""
         import os, threading, time, lamina, numpy as np

@@ -12,7 +12,7 @@ import pytest
 import scipy.fft
 
 import lamina
-from support import TRANSFORMS, assert_close, noise
+from support import TRANSFORMS, assert_close, noise, run_script
 
 COMPLETE = cl.command_execution_status.COMPLETE
 
@@ -180,3 +180,24 @@ def test_unsound_arrays_are_refused(queue):
         with pytest.raises(error, match=words):
             lamina.fft.fft(source, out=out)
     assert lamina.fft.fft(x.with_queue(None), out=x) is x
+
+
+def test_the_process_may_fork_and_end_with_work_in_flight():
+    run_script("""
+        import gc, os, warnings, lamina, numpy as np, pyopencl as cl, pyopencl.array as cl_array
+        warnings.simplefilter("ignore", DeprecationWarning)  # about a fork beside threads
+        queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+        x = cl_array.to_device(queue, np.ones((512, 512), "c8"))
+        for _ in range(5):
+            lamina.fft.fft2(x)
+        if (child := os.fork()) == 0:
+            gc.collect()
+            assert lamina.fft.fft([1, 1])[0] == 2
+            try:
+                lamina.fft.fft2(x)
+            except lamina.Error as error:
+                os._exit("fork" not in str(error))
+            os._exit(1)
+        assert os.waitpid(child, 0)[1] == 0
+        lamina.fft.fft2(x)
+    """)
