@@ -76,7 +76,9 @@ def pyfftw_runner(case: Case, x: Any, like: Any, threads: int) -> Runner:
     name = case.function
     axes = range(x.ndim) if name[-1] in "2n" else [-1 if case.axis is None else case.axis]
     to_real = name.startswith(("irfft", "hfft"))
-    direction = ["FFTW_REDFT10"] * len(axes) if name.startswith("dct") else "FFTW_BACKWARD" if to_real else "FFTW_FORWARD"
+    direction = (
+        ["FFTW_REDFT10"] * len(axes) if name.startswith("dct") else "FFTW_BACKWARD" if to_real else "FFTW_FORWARD"
+    )
     source = pyfftw.empty_aligned(x.shape, like.dtype if name.startswith("fft") else x.dtype)
 
     def new_result() -> Any:
