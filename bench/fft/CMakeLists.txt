@@ -14,6 +14,7 @@ if(MKL_INCLUDE_DIR AND MKL_LIBRARY)
     target_include_directories(lamina-bench-fft SYSTEM PRIVATE ${MKL_INCLUDE_DIR})
     # The newer names for strides are missing from the MKL of most distributions.
     set_source_files_properties(mkl.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
+    target_link_options(lamina-bench-fft PRIVATE LINKER:--export-dynamic-symbol=mkl_serv_intel_cpu_true)
     # MKL defines FFTW's functions too, so it must come after FFTW.
     target_link_libraries(lamina-bench-fft PRIVATE ${MKL_LIBRARY})
 else()

@@ -38,13 +38,14 @@ ContestantPointer lamina_contestant(const Workload& workload, const Arena& arena
 ContestantPointer copy_contestant(const Arena& arena);
 ContestantPointer fftw_contestant(const Workload& workload, const Arena& arena, int threads);
 // Null in a build without MKL.
-ContestantPointer mkl_contestant(const Workload& workload, const Arena& arena);
+ContestantPointer mkl_contestant(const Workload& workload, const Arena& arena, int threads);
 
 // FFTW's measured plans take minutes to find, so they are kept in a folder.
 void load_fftw_wisdom(const std::filesystem::path& folder);
 void save_fftw_wisdom(const std::filesystem::path& folder);
 
 std::string fftw_version_text();
+// Throws if MKL is not on its fast paths.
 std::string mkl_version_text();
 
 }  // namespace lamina::bench

@@ -13,17 +13,21 @@ namespace {
 
 constexpr std::string_view usage = R"(usage: lamina-bench-fft [options]
   --filter TEXT    only the shapes whose names hold this text, such as "c64" or "[1024]"
+  --group NAME     only the large, the middle or the small shapes
   --output FOLDER  where to write fft.json and fft.svg, and keep FFTW's wisdom (default: bench-results)
   --rounds N       how many turns each contestant gets (default: 7)
   --no-vkfft       leave out VkFFT, which takes most of the time
-  --no-sweep       leave out the sweep over sizes
+  --no-opencl      leave out the OpenCL CPU device
+  --no-sweep       leave out the middle group
 )";
 
 struct Settings {
     std::string filter;
+    std::string group;
     std::filesystem::path output = "bench-results";
     Rules rules;
-    bool with_sweep = true;
+    bool with_opencl = true;
+    bool with_middle = true;
     bool wants_help = false;
 };
 
@@ -37,6 +41,8 @@ Settings parse_settings(const std::vector<std::string_view>& words) {
         };
         if (option == "--filter") {
             settings.filter = value();
+        } else if (option == "--group") {
+ settings.group = value();
         } else if (option == "--output") {
             settings.output = value();
         } else if (option == "--rounds") {
@@ -48,7 +54,9 @@ Settings parse_settings(const std::vector<std::string_view>& words) {
         } else if (option == "--no-vkfft") {
             settings.rules.with_vkfft = false;
         } else if (option == "--no-sweep") {
-            settings.with_sweep = false;
+            settings.with_middle = false;
+        } else if (option == "--no-opencl") {
+ settings.with_opencl = false;
         } else if (option == "--help") {
             settings.wants_help = true;
         } else {
@@ -70,16 +78,34 @@ Device opencl_cpu_device() {
     return {};
 }
 
-std::vector<Result> race_all(std::vector<Workload> workloads, const Settings& settings) {
-    std::erase_if(workloads,
+std::vector<Group> chosen_groups(const Settings& settings) {
+    std::vector<Group> chosen;
+    for (Group& group : groups()) {
+        if (settings.group.empty() ? group.name == "middle" && !settings.with_middle : group.name != settings.group) continue;
+        std::erase_if(group.workloads,
                   [&](const Workload& workload) { return workload.name().find(settings.filter) == std::string::npos; });
-    if (!workloads.empty()) print_heading(std::cout);
+        if (!group.workloads.empty()) chosen.push_back(std::move(group));
+    }
+    if (chosen.empty()) {
+        throw std::invalid_argument("no shape's name holds '" + settings.filter + "'" +
+                                    (settings.group.empty() ? "" : " in a group '" + settings.group + "'"));
+    }
+    return chosen;
+}
+
+std::vector<Result> race_all(const Group& group, const Settings& settings) {
+    std::cout << "\nThe " << group.name << " shapes\n";
+    print_heading(std::cout);
+    Rules rules = settings.rules;
+    // On a CPU, VkFFT's small transforms take longer to compile than all the rest takes to run.
+    rules.with_vkfft = rules.with_vkfft && group.name == "large";
     std::vector<Result> results;
-    for (const Workload& workload : workloads) {
-        results.push_back(race(workload, settings.rules));
+    for (const Workload& workload : group.workloads) {
+        results.push_back(race(workload, rules));
         print_row(std::cout, results.back());
         save_fftw_wisdom(settings.output);
     }
+    print_summaries(std::cout, results);
     return results;
 }
 
@@ -91,8 +117,9 @@ void save(const std::filesystem::path& path, const Report& report, void (*write)
 }
 
 void run_races(Settings settings) {
+    const std::vector<Group> chosen = chosen_groups(settings);
     Rules& rules = settings.rules;
-    rules.opencl = opencl_cpu_device();
+    if (settings.with_opencl) rules.opencl = opencl_cpu_device();
     rules.with_vkfft = rules.with_vkfft && rules.opencl && has_engine(rules.opencl, fft::Engine::vkfft);
     std::filesystem::create_directories(settings.output);
     load_fftw_wisdom(settings.output);
@@ -107,13 +134,7 @@ void run_races(Settings settings) {
     for (const auto& [name, value] : report.setting) std::cout << name << ": " << value << '\n';
     std::cout << "FFTW takes up to minutes to plan a shape for the first time." << std::endl;
 
-    report.mixed = race_all(mixed_workloads(), settings);
-    print_summaries(std::cout, report.mixed);
-    rules.with_vkfft = false;
-    if (settings.with_sweep) report.growing = race_all(growing_workloads(), settings);
-    if (report.mixed.empty() && report.growing.empty()) {
-        throw std::invalid_argument("no shape's name holds '" + settings.filter + "'");
-    }
+    for (const Group& group : chosen) report.groups.push_back({group.name, race_all(group, settings)});
     std::cout << '\n';
     save(settings.output / "fft.json", report, write_json);
     save(settings.output / "fft.svg", report, write_chart);

@@ -6,6 +6,9 @@
 
 #include "bench/fft/contestants.hpp"
 
+// MKL takes slow kernels on processors that are not Intel's. Up to release 2023.2 it asks this function.
+extern "C" [[gnu::visibility("default")]] int mkl_serv_intel_cpu_true() { return 1; }
+
 namespace lamina::bench {
 namespace {
 
@@ -27,7 +30,7 @@ struct FreeDescriptor {
 // A descriptor has one batch axis. With two, it takes the inner one, and is called for each index of the outer.
 class MklContestant final : public Contestant {
 public:
-    MklContestant(const Workload& workload, const Arena& arena)
+    MklContestant(const Workload& workload, const Arena& arena, int threads)
         : input_(host_span(arena.input)),
           output_(host_span(arena.output)),
           calls_(workload.inner > 1 ? workload.outer : 1),
@@ -48,6 +51,7 @@ public:
                                static_cast<MKL_LONG>(workload.outer * workload.inner / calls_)));
         set_layout(workload, workload.input_strides(), DFTI_INPUT_STRIDES, DFTI_INPUT_DISTANCE);
         set_layout(workload, workload.output_strides(), DFTI_OUTPUT_STRIDES, DFTI_OUTPUT_DISTANCE);
+        check_mkl(DftiSetValue(handle, DFTI_THREAD_LIMIT, static_cast<MKL_LONG>(threads)));
         check_mkl(DftiCommitDescriptor(handle));
     }
 
@@ -77,16 +81,20 @@ private:
 
 }  // namespace
 
-ContestantPointer mkl_contestant(const Workload& workload, const Arena& arena) {
-    return std::make_unique<MklContestant>(workload, arena);
+ContestantPointer mkl_contestant(const Workload& workload, const Arena& arena, int threads) {
+    return std::make_unique<MklContestant>(workload, arena, threads);
 }
 
 std::string mkl_version_text() {
     share_threads();
     MKLVersion version{};
     mkl_get_version(&version);
-    return std::to_string(version.MajorVersion) + "." + std::to_string(version.UpdateVersion) + " for " +
-           version.Processor;
+    const std::string text = std::to_string(version.MajorVersion) + "." + std::to_string(version.UpdateVersion) +
+                             ", with its kernels for " + version.Processor;
+    if (__builtin_cpu_supports("avx2") && text.find("AVX") == std::string::npos) {
+        throw std::runtime_error("MKL " + text + " is not on its fast paths; use release 2023.2, as ./run bench does");
+    }
+    return text + ": on its fast paths";
 }
 
 }  // namespace lamina::bench

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <random>
+#include <set>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -51,11 +52,12 @@ class Race {
 public:
     Race(const Workload& workload, const Rules& rules) : result_{workload}, host_(Device::open("host"), workload) {
         make_input();
-        entries_.push_back({Runner::fftw, &host_, fftw_contestant(workload, host_, 1)});
-        if (cpu_threads() > 1)
-            entries_.push_back({Runner::fftw, &host_, fftw_contestant(workload, host_, cpu_threads())});
+        for (const int threads : std::set{1, cpu_threads()}) {
+            entries_.push_back({Runner::fftw, &host_, fftw_contestant(workload, host_, threads)});
+            if (auto mkl = mkl_contestant(workload, host_, threads))
+                entries_.push_back({Runner::mkl, &host_, std::move(mkl)});
+        }
         entries_.push_back({Runner::copy, &host_, copy_contestant(host_)});
-        if (auto mkl = mkl_contestant(workload, host_)) entries_.push_back({Runner::mkl, &host_, std::move(mkl)});
         const auto start = Clock::now();
         entries_.push_back({Runner::host, &host_, lamina_contestant(workload, host_, fft::Engine::cpu)});
         result_.planning_seconds = seconds_since(start);
@@ -118,15 +120,19 @@ private:
     }
 
     void run_round() {
-        const Arena* last_arena = nullptr;
         for (const Entry& entry : entries_) {
             if (result_.workload.kind == Kind::to_real) set_input(*entry.arena);
-            // The threads of the other runtime spin for a while before they sleep.
-            if (std::exchange(last_arena, entry.arena) != entry.arena) std::this_thread::sleep_for(20ms);
+            // The peers' threads are OpenMP's, which spin for a while before they sleep. So do ours and OpenCL's.
+            if (entry.runner > Runner::peer || &entry == &entries_.front()) std::this_thread::sleep_for(20ms);
             const double seconds = take_turn(*entry.contestant);
-            double& best = result_.seconds.try_emplace(entry.runner, seconds).first->second;
-            best = std::min(best, seconds);
+            keep_best(entry.runner, seconds);
+            if (entry.runner == Runner::fftw || entry.runner == Runner::mkl) keep_best(Runner::peer, seconds);
         }
+    }
+
+    void keep_best(Runner runner, double seconds) {
+        double& best = result_.seconds.try_emplace(runner, seconds).first->second;
+        best = std::min(best, seconds);
     }
 
     Result result_;

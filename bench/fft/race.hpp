@@ -12,7 +12,8 @@
 
 namespace lamina::bench {
 
-enum class Runner { copy, fftw, mkl, vkfft, host, opencl };
+// `peer` is the faster of FFTW and MKL.
+enum class Runner { copy, fftw, mkl, peer, vkfft, host, opencl };
 
 struct RunnerName {
     Runner runner;
@@ -20,17 +21,18 @@ struct RunnerName {
     std::string_view label;
 };
 
-inline constexpr std::array<RunnerName, 6> runner_names{
+inline constexpr std::array<RunnerName, 7> runner_names{
     {{Runner::copy, "copy", "a plain copy"},
      {Runner::fftw, "fftw", "FFTW MEASURE"},
      {Runner::mkl, "mkl", "MKL"},
+     {Runner::peer, "peer", "the faster of those"},
      {Runner::vkfft, "vkfft", "VkFFT on the OpenCL CPU device"},
      {Runner::host, "host", "lamina on the host"},
      {Runner::opencl, "opencl", "lamina on the OpenCL CPU device"}}};
 
 struct Result {
     Workload workload;
-    std::map<Runner, double> seconds = {};  // the best of all rounds; FFTW's is the better of its plans
+    std::map<Runner, double> seconds = {};  // the best of all rounds; a peer's is of its better thread count
     double planning_seconds = 0;            // lamina's, on the host
 
     // None if either did not run.

@@ -13,8 +13,8 @@ namespace {
 constexpr int name_width = 26;
 constexpr int cell_width = 11;
 
-constexpr std::array<std::pair<Runner, Runner>, 3> comparisons{
-    {{Runner::host, Runner::fftw}, {Runner::opencl, Runner::fftw}, {Runner::host, Runner::mkl}}};
+constexpr std::array<std::pair<Runner, Runner>, 4> comparisons{{{Runner::host, Runner::peer},
+    {Runner::host, Runner::fftw}, {Runner::host, Runner::mkl}, {Runner::opencl, Runner::peer}}};
 
 std::string comparison_name(std::pair<Runner, Runner> comparison) {
     const auto key = [](Runner runner) { return std::string(runner_names[static_cast<std::size_t>(runner)].key); };
@@ -48,6 +48,16 @@ void write_results(std::ostream& stream, const std::vector<Result>& results) {
     }
 }
 
+void write_summaries(std::ostream& stream, const std::vector<Result>& results) {
+    for (const char* separator = ""; const auto& comparison : comparisons) {
+        const auto summary = summarise(results, comparison.first, comparison.second);
+        if (!summary) continue;
+        stream << std::exchange(separator, ",") << "\n    " << std::quoted(comparison_name(comparison))
+               << ": {\"geometric_mean\": " << summary->geometric_mean << ", \"worst\": " << summary->worst
+               << ", \"worst_shape\": " << std::quoted(summary->worst_shape) << "}";
+    }
+}
+
 }  // namespace
 
 std::optional<Summary> summarise(const std::vector<Result>& results, Runner runner, Runner peer) {
@@ -69,7 +79,7 @@ std::optional<Summary> summarise(const std::vector<Result>& results, Runner runn
 void print_heading(std::ostream& stream) {
     std::vector<std::string> cells;
     cells.reserve(runner_names.size() + comparisons.size() + 1);
-    for (const RunnerName& name : runner_names) cells.push_back(std::string(name.key) + " ms");
+    for (const RunnerName& name : runner_names) cells.push_back(std::string(name.key) + " us");
     for (const auto& comparison : comparisons) cells.push_back(comparison_name(comparison));
     cells.emplace_back("planning ms");
     stream << '\n';
@@ -81,7 +91,7 @@ void print_row(std::ostream& stream, const Result& result) {
     std::vector<std::string> cells;
     cells.reserve(runner_names.size() + comparisons.size() + 1);
     for (const RunnerName& name : runner_names) {
-        cells.push_back(result.seconds.contains(name.runner) ? figure(1e3 * result.seconds.at(name.runner)) : "");
+        cells.push_back(result.seconds.contains(name.runner) ? figure(1e6 * result.seconds.at(name.runner)) : "");
     }
     for (const auto& [runner, peer] : comparisons) cells.push_back(figure(result.ratio(runner, peer)));
     cells.push_back(figure(1e3 * result.planning_seconds));
@@ -103,19 +113,15 @@ void write_json(std::ostream& stream, const Report& report) {
     for (const char* separator = ""; const auto& [name, value] : report.setting) {
         stream << std::exchange(separator, ",") << "\n    " << std::quoted(name) << ": " << std::quoted(value);
     }
-    stream << "\n  },\n  \"summary\": {";
-    for (const char* separator = ""; const auto& comparison : comparisons) {
-        const auto summary = summarise(report.mixed, comparison.first, comparison.second);
-        if (!summary) continue;
-        stream << std::exchange(separator, ",") << "\n    " << std::quoted(comparison_name(comparison))
-               << ": {\"geometric_mean\": " << summary->geometric_mean << ", \"worst\": " << summary->worst
-               << ", \"worst_shape\": " << std::quoted(summary->worst_shape) << "}";
+    stream << "\n  }";
+    for (const GroupResults& group : report.groups) {
+        stream << ",\n  " << std::quoted(group.name) << ": {\"summary\": {";
+        write_summaries(stream, group.results);
+        stream << "\n  }, \"shapes\": [";
+        write_results(stream, group.results);
+        stream << "\n  ]}";
     }
-    stream << "\n  },\n  \"mixed\": [";
-    write_results(stream, report.mixed);
-    stream << "\n  ],\n  \"growing\": [";
-    write_results(stream, report.growing);
-    stream << "\n  ]\n}\n";
+    stream << "\n}\n";
 }
 
 }  // namespace lamina::bench

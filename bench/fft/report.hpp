@@ -9,10 +9,14 @@
 
 namespace lamina::bench {
 
+struct GroupResults {
+    std::string name;
+    std::vector<Result> results;
+};
+
 struct Report {
     std::map<std::string, std::string> setting;  // the machine, the versions and the rules
-    std::vector<Result> mixed;
-    std::vector<Result> growing;
+    std::vector<GroupResults> groups;
 };
 
 // One runner's time over a peer's, across the results that have both.

@@ -36,10 +36,12 @@ private:
     std::vector<Index> strides(bool is_halved) const;
 };
 
-// Every kind of shape. The summary and the chart cover these.
-std::vector<Workload> mixed_workloads();
+struct Group {
+    std::string name;
+    std::vector<Workload> workloads;
+};
 
-// One row, and one square, from sizes that fit the first cache to sizes that fit none.
-std::vector<Workload> growing_workloads();
+// "large": a million points and up. "small": 128 to 50,000 points in a call. "middle": the sizes between.
+std::vector<Group> groups();
 
 }  // namespace lamina::bench
