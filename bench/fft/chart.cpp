@@ -66,7 +66,8 @@ void draw_group(std::ostream& stream, int y, const GroupResults& group) {
         draw_line(stream, plot_left, y, "h", plot_right - plot_left, "#eee");
         draw_text(stream, plot_left - 14, y + 4, result.workload.name(), "text-anchor='end'");
         for (const Series& series : all_series) {
-            if (const auto ratio = result.ratio(series.runner, Runner::peer)) draw_marker(stream, x_of(*ratio), y, series);
+            if (const auto ratio = result.ratio(series.runner, Runner::peer))
+                draw_marker(stream, x_of(*ratio), y, series);
         }
     }
 }
@@ -83,7 +84,9 @@ void draw_axis(std::ostream& stream, int plot_height) {
 }  // namespace
 
 void write_chart(std::ostream& stream, const Report& report) {
-    const auto height_of = [](const GroupResults& group) { return static_cast<int>(1 + group.results.size()) * row_height; };
+    const auto height_of = [](const GroupResults& group) {
+        return static_cast<int>(1 + group.results.size()) * row_height;
+    };
     int plot_height = 0;
     for (const GroupResults& group : report.groups) plot_height += height_of(group);
     const int height = plot_top + plot_height + 52;

@@ -42,7 +42,7 @@ Settings parse_settings(const std::vector<std::string_view>& words) {
         if (option == "--filter") {
             settings.filter = value();
         } else if (option == "--group") {
- settings.group = value();
+            settings.group = value();
         } else if (option == "--output") {
             settings.output = value();
         } else if (option == "--rounds") {
@@ -56,7 +56,7 @@ Settings parse_settings(const std::vector<std::string_view>& words) {
         } else if (option == "--no-sweep") {
             settings.with_middle = false;
         } else if (option == "--no-opencl") {
- settings.with_opencl = false;
+            settings.with_opencl = false;
         } else if (option == "--help") {
             settings.wants_help = true;
         } else {
@@ -81,9 +81,11 @@ Device opencl_cpu_device() {
 std::vector<Group> chosen_groups(const Settings& settings) {
     std::vector<Group> chosen;
     for (Group& group : groups()) {
-        if (settings.group.empty() ? group.name == "middle" && !settings.with_middle : group.name != settings.group) continue;
-        std::erase_if(group.workloads,
-                  [&](const Workload& workload) { return workload.name().find(settings.filter) == std::string::npos; });
+        if (settings.group.empty() ? group.name == "middle" && !settings.with_middle : group.name != settings.group)
+            continue;
+        std::erase_if(group.workloads, [&](const Workload& workload) {
+            return workload.name().find(settings.filter) == std::string::npos;
+        });
         if (!group.workloads.empty()) chosen.push_back(std::move(group));
     }
     if (chosen.empty()) {

@@ -3,7 +3,9 @@
 
 namespace lamina::bench {
 
-ContestantPointer mkl_contestant(const Workload& /*workload*/, const Arena& /*arena*/, int /*threads*/) { return nullptr; }
+ContestantPointer mkl_contestant(const Workload& /*workload*/, const Arena& /*arena*/, int /*threads*/) {
+    return nullptr;
+}
 
 std::string mkl_version_text() { return "not installed"; }
 

@@ -14,7 +14,9 @@ constexpr int name_width = 26;
 constexpr int cell_width = 11;
 
 constexpr std::array<std::pair<Runner, Runner>, 4> comparisons{{{Runner::host, Runner::peer},
-    {Runner::host, Runner::fftw}, {Runner::host, Runner::mkl}, {Runner::opencl, Runner::peer}}};
+                                                                {Runner::host, Runner::fftw},
+                                                                {Runner::host, Runner::mkl},
+                                                                {Runner::opencl, Runner::peer}}};
 
 std::string comparison_name(std::pair<Runner, Runner> comparison) {
     const auto key = [](Runner runner) { return std::string(runner_names[static_cast<std::size_t>(runner)].key); };

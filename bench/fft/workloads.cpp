@@ -84,8 +84,8 @@ std::vector<Workload> large_workloads() {
 
 std::vector<Workload> middle_workloads() {
     return {
-        {complex, f32, 4096, {32}},  {complex, f64, 128, {1024}},   {complex, f64, 1, {65536}},
-        {complex, f32, 1, {65537}},  {complex, f64, 1, {100003}},   {complex, f32, 1, {262144}},
+        {complex, f32, 4096, {32}},    {complex, f64, 128, {1024}},   {complex, f64, 1, {65536}},
+        {complex, f32, 1, {65537}},    {complex, f64, 1, {100003}},   {complex, f32, 1, {262144}},
         {complex, f64, 1, {263, 263}}, {complex, f32, 1, {512, 512}}, {from_real, f64, 1, {64, 64, 64}},
     };
 }

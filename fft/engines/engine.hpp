@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "core/queue/submission.hpp"
 #include "core/support/arithmetic.hpp"
@@ -71,6 +72,9 @@ class FftEngine : public EngineRules {
 public:
     // How it reaches a view that starts this far into its allocation: direct, or by a sub-buffer.
     virtual fft::Route route(std::size_t /*offset_in_allocation*/) const { return fft::Route::direct; }
+
+    // The plans that it has for any problem, for Options::measure to time: a few words on each Problem::variant.
+    virtual std::span<const std::string_view> variants() const { return {}; }
 
     // For a problem that it does not decline. This is where kernels are built.
     virtual std::shared_ptr<const EnginePlan> plan(const Problem& problem) = 0;

@@ -34,9 +34,21 @@ std::vector<View> stand_ins(const Queue& queue, std::vector<View> views, const P
     return views;
 }
 
-// Keeps only the fastest of the runners, and gives the times as a clause of its reason.
-std::string keep_fastest(std::vector<std::shared_ptr<Runner>>& runners, DeviceState& device,
-                         const TransformCall& call) {
+struct Candidate {
+    std::shared_ptr<Runner> runner;
+    std::string_view variant;
+    double seconds = std::numeric_limits<double>::infinity();
+};
+
+planner::Schedule with_variant(planner::Schedule schedule, int variant) {
+    for (planner::Step& step : schedule.steps) {
+        if (auto* call = std::get_if<planner::EngineCall>(&step.action)) call->problem.variant = variant;
+    }
+    return schedule;
+}
+
+// Keeps only the fastest of the candidates, and gives the times as a clause of its reason.
+std::string keep_fastest(std::vector<Candidate>& built, DeviceState& device, const TransformCall& call) {
     const Queue queue(device.handle());
     const Pool pool = scratch_pool(call.input, call.pool);
     const std::vector<View> views =
@@ -46,21 +58,22 @@ std::string keep_fastest(std::vector<std::shared_ptr<Runner>>& runners, DeviceSt
 
     // In turns, so that a change of clock speed favours none. The first round also warms them.
     constexpr int rounds = 5;
-    std::vector<double> seconds(runners.size(), std::numeric_limits<double>::infinity());
+    constexpr double least_turn_seconds = 1e-4;
     for (int round = 0; round < rounds; ++round) {
-        for (std::size_t index = 0; index < runners.size(); ++index) {
+        for (Candidate& candidate : built) {
+            const auto runs = static_cast<int>(std::clamp(least_turn_seconds / candidate.seconds, 1.0, 100.0));
             const Event start = queue.record();
-            runners[index]->run(queue, views[0], views[1], pool);
-            seconds[index] = std::min(seconds[index], elapsed(start, queue.record()).count());
+            for (int run = 0; run < runs; ++run) candidate.runner->run(queue, views[0], views[1], pool);
+            candidate.seconds = std::min(candidate.seconds, elapsed(start, queue.record()).count() / runs);
         }
     }
     std::string clause = "measured";
-    for (std::size_t index = 0; index < runners.size(); ++index) {
-        const fft::Explanation how = runners[index]->explain(call.input, call.output);
-        clause += message(index == 0 ? " " : ", ", seconds[index] * 1e6, " us for ", how.engine, " in ", how.launches,
-                          " launches");
+    for (const Candidate& candidate : built) {
+        const fft::Explanation how = candidate.runner->explain(call.input, call.output);
+        clause += message(&candidate == built.data() ? " " : ", ", candidate.seconds * 1e6, " us for ", how.engine,
+                          candidate.variant.empty() ? "" : " ", candidate.variant, " in ", how.launches, " launches");
     }
-    runners = {runners[std::ranges::min_element(seconds) - seconds.begin()]};
+    built = {*std::ranges::min_element(built, {}, &Candidate::seconds)};
     return clause;
 }
 
@@ -70,18 +83,23 @@ std::shared_ptr<const Runner> build_runner(DeviceState& device, std::span<FftEng
                                            const planner::ReducedCall& reduced,
                                            const std::vector<planner::Routing>& candidates, const TransformCall& call,
                                            Choice choice) {
-    std::vector<std::shared_ptr<Runner>> runners;
+    std::vector<Candidate> built;
     std::string notes;
     std::exception_ptr first_error;
     for (const planner::Routing& routing : candidates) {
         FftEngine& engine = *engines[routing.engine];
+        const auto variants = choice == Choice::fastest ? engine.variants() : std::span<const std::string_view>();
         try {
-            runners.push_back(build_with_room(device, [&] {
-                return std::make_shared<Runner>(device, engine, reduced, routing.schedule, call.input, call.output);
-            }));
-            runners.back()->reason = routing.staging_reason;
+            for (int variant = 0; variant < std::max<Index>(std::ssize(variants), 1); ++variant) {
+                auto runner = build_with_room(device, [&] {
+                    return std::make_shared<Runner>(device, engine, reduced, with_variant(routing.schedule, variant),
+                                                    call.input, call.output);
+                });
+                runner->reason = routing.staging_reason;
+                built.push_back({std::move(runner), variants.empty() ? "" : variants[variant]});
+            }
             if (choice == Choice::fastest) continue;
-            planner::add_clause(runners.back()->reason, routing.passed_over);
+            planner::add_clause(built.back().runner->reason, routing.passed_over);
             break;
         } catch (const std::exception& error) {
             if (!first_error) first_error = std::current_exception();
@@ -89,15 +107,15 @@ std::shared_ptr<const Runner> build_runner(DeviceState& device, std::span<FftEng
             log_line(engine.id(), " failed to plan for ", call.operation, ": ", error.what());
         }
     }
-    if (runners.empty()) std::rethrow_exception(first_error);
+    if (built.empty()) std::rethrow_exception(first_error);
 
     try {
-        if (runners.size() > 1) planner::add_clause(notes, keep_fastest(runners, device, call));
+        if (built.size() > 1) planner::add_clause(notes, keep_fastest(built, device, call));
     } catch (const OutOfMemory& error) {
         planner::add_clause(notes, message("the routes were not measured, for lack of memory: ", error.what()));
     }
-    planner::add_clause(runners.front()->reason, notes);
-    return runners.front();
+    planner::add_clause(built.front().runner->reason, notes);
+    return built.front().runner;
 }
 
 }  // namespace lamina::detail

@@ -37,6 +37,7 @@ struct Problem {
     // Of complex to real. If false, the result must be NumPy's, which ignores the imaginary parts of the first and
     // (for an even length) the last element along the halved axis, once the other axes have been transformed.
     bool input_is_hermitian = false;
+    int variant = 0;  // which of the engine's plans for it: see FftEngine::variants
 
     auto operator<=>(const Problem&) const = default;
 };

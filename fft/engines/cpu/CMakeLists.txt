@@ -3,13 +3,14 @@ if(NOT hwy_FOUND)
     message(FATAL_ERROR "The CPU engine needs Highway 1.0.3 or later. Install libhwy-dev.")
 endif()
 
-set(kernels kernels/moves.cpp kernels/passes.cpp kernels/points.cpp kernels/row_passes.cpp)
+set(kernels kernels/moves.cpp kernels/passes.cpp kernels/points.cpp kernels/row_passes.cpp kernels/split_passes.cpp)
 lamina_component(fft_cpu
     SOURCES ${kernels} chirp.cpp engine.cpp machine.cpp roots.cpp transform.cpp
             columns/column_transform.cpp columns/convolutions.cpp columns/mixed_radix.cpp columns/real_columns.cpp
             fused/blocks.cpp fused/formula_pass.cpp fused/plan.cpp fused/stages.cpp
-            subplans/composites.cpp subplans/opened_rows.cpp subplans/row_subplans.cpp subplans/sweep.cpp
-            subplans/team.cpp
+            subplans/composites.cpp subplans/one_kernel.cpp subplans/opened_rows.cpp subplans/rader_row.cpp
+            subplans/row_subplans.cpp subplans/split_rows.cpp subplans/sweep.cpp subplans/team.cpp
+            subplans/tiny_planes.cpp
             strategy/axes.cpp strategy/costs.cpp strategy/lines.cpp strategy/rows.cpp
     LIBRARIES hwy::hwy)
 

@@ -13,11 +13,30 @@ std::vector<std::complex<double>> kernel_spectrum(std::vector<std::complex<doubl
 
 // Bluestein's identity: multiply by the chirp, convolve with its conjugate, and multiply by the chirp again.
 struct Chirp {
-    // `padded_length` is at least 2 * length - 1.
-    Chirp(Index length, Index padded_length, fft::Direction direction, double scale);
+    // For the first `outputs` outputs, from as many first inputs as fit: `padded_length` + 1 - `outputs`.
+    Chirp(Index length, Index outputs, Index padded_length, fft::Direction direction, double scale);
 
     std::vector<std::complex<double>> values;    // `length` of them
     std::vector<std::complex<double>> spectrum;  // `padded_length` of them
 };
+
+// Rader's identity for a prime length: with the inputs in the order g^q and the outputs in the order g^-q, all points
+// but the first form a cyclic convolution.
+struct RaderOrder {
+    RaderOrder(Index prime, fft::Direction direction, double scale);
+
+    std::vector<Index> inputs;
+    std::vector<Index> outputs;
+    std::vector<std::complex<double>> spectrum;
+};
+
+// Every output needs the first input added. Adding it to the convolution's constant term does that, once we allow for
+// the spectrum's factor of -1 / (prime - 1) on that term. Gives the first output, unscaled.
+template <class Real>
+Real add_first_input(Real first, Real& constant_term, Index prime) {
+    const Real sum = first + constant_term;
+    constant_term -= first * static_cast<Real>(prime - 1);
+    return sum;
+}
 
 }  // namespace lamina::detail::cpu

@@ -9,6 +9,7 @@
 #include "core/support/thread_scratch.hpp"
 #include "fft/engines/cpu/fused/plan.hpp"
 #include "fft/engines/cpu/transform.hpp"
+#include "fft/engines/cpu/variants.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -80,6 +81,7 @@ public:
     std::optional<std::string> declines(const Problem& /*problem*/) const override { return std::nullopt; }
     std::optional<std::string> declines_to_fuse(const FusedProblem& /*problem*/) const override { return std::nullopt; }
     bool applies_scale() const override { return true; }
+    std::span<const std::string_view> variants() const override { return variant_names; }
     Effort estimate(const Problem& problem) const override { return effort_of(problem); }
 
     std::shared_ptr<const EnginePlan> plan(const Problem& problem) override {

@@ -34,7 +34,8 @@ struct VectorUnit {
     Index lanes;  // the complex numbers in a vector
     Index bytes;
     int registers;
-    int largest_radix;
+    int largest_radix;   // of one pass among several
+    int longest_kernel;  // of a transform in one pass, which has no strides of its own making to crowd the cache
 
     // Whether streaming stores pay. A cache line that has been written in part holds one of the processor's few
     // buffers, and if they run out it goes to memory twice.

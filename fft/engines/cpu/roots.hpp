@@ -56,6 +56,7 @@ public:
         reals_[2 * position + 1] = static_cast<Real>(value.imag());
     }
 
+    Real* data() { return reals_.get(); }
     const Real* data() const { return reals_.get(); }
 
 private:

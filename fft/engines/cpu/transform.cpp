@@ -19,7 +19,7 @@ Index footprint_bytes(const Task& task) {
 }
 
 SubplanPointer subplan_for(const Task& task) {
-    CostModel costs(task.precision);
+    CostModel costs(task.precision, static_cast<Variant>(task.variant));
     return plan_task(task, costs);
 }
 
@@ -32,11 +32,14 @@ int processor_count() {
 Transform::Transform(const Problem& problem) : Transform(problem, residence_of(footprint_bytes({problem}))) {}
 
 Transform::Transform(const Problem& problem, Residence residence)
-    : Transform(subplan_for({problem, residence, residence})) {}
+    : Transform(subplan_for({problem, residence, residence}),
+                static_cast<Variant>(problem.variant) == Variant::one_thread ? 1 : Team::most_workers) {
+    may_stream_ = residence == Residence::memory;
+}
 
-Transform::Transform(SubplanPointer subplan) : subplan_(std::move(subplan)) {
+Transform::Transform(SubplanPointer subplan, int worker_limit) : subplan_(std::move(subplan)) {
     // A cached plan may run after the thread count was raised, so size its scratch for the most workers that could pay.
-    const int possible = std::min(std::max(thread_count(), processor_count()), Team::most_workers);
+    const int possible = std::min(std::max(thread_count(), processor_count()), worker_limit);
     Needs needs;
     for (int workers = 1; workers <= possible; ++workers) needs = needs | subplan_->needs(workers);
     most_workers_ = needs.workers;
@@ -49,12 +52,13 @@ void Transform::run(const std::byte* input, std::byte* output, std::byte* scratc
     alignas(cache_line_bytes) std::array<std::byte, tuning::stack_scratch_bytes> on_stack;
     if (scratch_bytes_ == 0) scratch = on_stack.data();
     scratch += -reinterpret_cast<std::uintptr_t>(scratch) % cache_line_bytes;
-    const int workers = most_workers_ == 1 ? 1 : std::min(most_workers_, thread_count());
-    Team::gather(workers, [&](Team& team) {
-        Prefetcher prefetcher;
-        subplan_->run(input, output, {scratch, workers, team, prefetcher});
-    });
-    hwy::FlushStream();
+    Prefetcher prefetcher;
+    if (const int workers = most_workers_ == 1 ? 1 : std::min(most_workers_, thread_count()); workers == 1) {
+        subplan_->run(input, output, {scratch, 1, nullptr, prefetcher});
+    } else {
+        Team::gather(workers, [&](Team& team) { subplan_->run(input, output, {scratch, workers, &team, prefetcher}); });
+    }
+    if (may_stream_) hwy::FlushStream();
 }
 
 }  // namespace lamina::detail::cpu

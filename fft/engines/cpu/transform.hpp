@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "fft/engines/cpu/machine.hpp"
+#include "fft/engines/cpu/subplans/team.hpp"
 #include "fft/planner/problem.hpp"
 
 namespace lamina::detail::cpu {
@@ -16,7 +17,7 @@ public:
     explicit Transform(const Problem& problem);
     // `residence` is where to expect the arrays, which otherwise follows from their size.
     Transform(const Problem& problem, Residence residence);
-    explicit Transform(std::unique_ptr<const Subplan> subplan);
+    explicit Transform(std::unique_ptr<const Subplan> subplan, int worker_limit = Team::most_workers);
     Transform(const Transform&) = delete;
     Transform& operator=(const Transform&) = delete;
     ~Transform();
@@ -31,6 +32,7 @@ public:
 private:
     std::unique_ptr<const Subplan> subplan_;
     int most_workers_ = 1;
+    bool may_stream_ = true;
     std::size_t scratch_bytes_ = 0;
 };
 

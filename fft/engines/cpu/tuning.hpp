@@ -32,19 +32,27 @@ inline constexpr Index full_speed_run_bytes = 1024;
 
 // An opening pass has one thread, and a table twice the size of the row.
 inline constexpr Index longest_opened_row_bytes = 384 * kibibyte;
+// A split row has a table of its own size, which takes time to make and room to keep.
+inline constexpr Index longest_split_row_bytes = 8 * mebibyte;
+// Rader's algorithm reads a row in no order, on one thread.
+inline constexpr Index longest_rader_row_bytes = 2 * mebibyte;
+// The early passes of a split row go over blocks of this size, which stay in the first cache with their twiddles.
+inline constexpr Index split_block_bytes = 16 * kibibyte;
 // Short rows are opened in groups of this size, which share their calls.
 inline constexpr Index row_group_bytes = 8 * kibibyte;
 // Beyond this, four steps make their twiddles from two small tables, at the price of a second product.
 inline constexpr Index largest_twiddle_table_bytes = 128 * kibibyte;
 // One of those two is this wide. The other is read once in a transform, and shrinks as this grows.
 inline constexpr Index fine_twiddle_row_bytes = 128;
-// Beyond this, a buffer between the four-step algorithm's two sweeps crowds the cache, so the output is used instead.
+// Beyond this, a buffer between the passes over a row crowds the cache, so the output is used instead.
 inline constexpr Index longest_buffered_row_bytes = 192 * kibibyte;
 
 // ---- Several axes
 
 // Small planes or volumes are transformed in groups of this size, which fill the lanes and share their calls.
 inline constexpr Index plane_group_bytes = 48 * kibibyte;
+// Planes of up to this many points may go a plane to a lane, if their rows would not fill the lanes.
+inline constexpr Index most_tiny_plane_points = 300;
 // The largest intermediate array that is worth a buffer of its own.
 inline constexpr Index largest_intermediate_bytes = 4 * mebibyte;
 // The largest item of a batch that is prefetched whole. A larger one is prefetched a panel at a time.

@@ -72,25 +72,14 @@ private:
     ColumnConvolution<Real> convolution_;
 };
 
-// The successive powers of the least generator of the numbers 1 .. prime - 1.
-std::vector<Index> generator_powers(Index prime) {
-    std::vector<Index> powers;
-    for (Index generator = 2; static_cast<Index>(powers.size()) != prime - 1; ++generator) {
-        powers.assign(1, 1);
-        for (Index power = generator; power != 1; power = power * generator % prime) powers.push_back(power);
-    }
-    return powers;
-}
-
-// With inputs in the order g^q and outputs in the order g^-q, all points but the first form a cyclic convolution.
 template <class Real>
 class RaderColumns final : public ColumnTransform<Real> {
 public:
-    RaderColumns(const ColumnShape& shape, CostModel& costs)
-        : inputs_(generator_powers(shape.length)),
-          outputs_(inverses_of(inputs_)),
+    RaderColumns(const ColumnShape& shape, RaderOrder order, CostModel& costs)
+        : inputs_(std::move(order.inputs)),
+          outputs_(std::move(order.outputs)),
           scale_(static_cast<Real>(shape.scale)),
-          convolution_(spectrum_of(outputs_, shape), shape.pitch, costs),
+          convolution_(order.spectrum, shape.pitch, costs),
           lanes_(costs.lanes()) {}
 
     Index scratch_reals() const override { return convolution_.scratch_reals(); }
@@ -100,13 +89,9 @@ public:
         const Panel<Real> buffer = convolution_.buffer(scratch);
         convolution_.kernels.pick_rows(source, inputs_, buffer, work);
         convolution_.transform(buffer, work);
-        // Every output needs the first input added. Adding it to the convolution's constant term does that, once we
-        // allow for the filter's factor of -1 / (n - 1) on that term.
-        const auto others = static_cast<Real>(inputs_.size());
         for (Index column = 0; column < 2 * lanes_ * work.vectors; ++column) {
-            const Real first = source.data[column];
-            target.data[column] = (first + buffer.data[column]) * scale_;
-            buffer.data[column] -= first * others;
+            target.data[column] =
+                add_first_input(source.data[column], buffer.data[column], convolution_.length() + 1) * scale_;
         }
         convolution_.filter(buffer, work);
         convolution_.transform_back(buffer, work);
@@ -114,28 +99,6 @@ public:
     }
 
 private:
-    static std::vector<Index> inverses_of(std::vector<Index> powers) {
-        std::reverse(powers.begin() + 1, powers.end());
-        return powers;
-    }
-
-    static std::vector<std::complex<double>> spectrum_of(const std::vector<Index>& powers, const ColumnShape& shape) {
-        const Roots<double> roots(shape.length, shape.direction);
-        std::vector<std::complex<double>> kernel;
-        kernel.reserve(powers.size());
-        for (const Index power : powers) kernel.emplace_back(roots[power]);
-        auto spectrum = kernel_spectrum(std::move(kernel), shape.scale);
-        // These are Gauss sums, whose sizes are known exactly. Restoring them removes half of the rounding error.
-        const double unit = shape.scale / static_cast<double>(powers.size());
-        const long double size = std::abs(unit) * std::sqrt(static_cast<long double>(shape.length));
-        for (auto& value : spectrum) {
-            const std::complex<long double> wide = value;
-            if (value != 0.0) value = wide * (size / std::sqrt(wide.real() * wide.real() + wide.imag() * wide.imag()));
-        }
-        spectrum.front() = -unit;
-        return spectrum;
-    }
-
     std::vector<Index> inputs_;
     std::vector<Index> outputs_;
     Real scale_;
@@ -147,13 +110,13 @@ private:
 
 template <class Real>
 ColumnTransformPointer<Real> bluestein_columns(const ColumnShape& shape, Index padded_length, CostModel& costs) {
-    const Chirp chirp(shape.length, padded_length, shape.direction, shape.scale);
+    const Chirp chirp(shape.length, shape.length, padded_length, shape.direction, shape.scale);
     return std::make_unique<BluesteinColumns<Real>>(chirp, shape.pitch, costs);
 }
 
 template <class Real>
 ColumnTransformPointer<Real> rader_columns(const ColumnShape& shape, CostModel& costs) {
-    return std::make_unique<RaderColumns<Real>>(shape, costs);
+    return std::make_unique<RaderColumns<Real>>(shape, RaderOrder(shape.length, shape.direction, shape.scale), costs);
 }
 
 template ColumnTransformPointer<float> bluestein_columns(const ColumnShape&, Index, CostModel&);

@@ -12,30 +12,29 @@ class EvenRealColumns final : public ColumnTransform<Real> {
 public:
     EvenRealColumns(const ColumnShape& shape, CostModel& costs)
         : half_(shape.length / 2),
-          lanes_(costs.lanes()),
-          is_forward_(shape.direction == fft::Direction::forward),
-          subplan_(shape.length, shape.direction, shape.scale),
+          direction_(shape.direction),
+          scale_(static_cast<Real>(shape.scale)),
           complex_(complex_columns<Real>({half_, shape.direction, 1, shape.pitch}, costs)) {
-        for (Index point = 0; 2 * point <= half_; ++point) factors_.emplace_back(subplan_.factor(point));
+        const RealUnfolding<Real> unfolding(shape.length, shape.direction, shape.scale);
+        sum_scale_ = unfolding.sum_scale();
+        for (Index point = 0; 2 * point <= half_; ++point) factors_.emplace_back(unfolding.factor(point));
     }
 
     Index scratch_reals() const override { return complex_->scratch_reals(); }
 
     void run(Panel<const Real> source, Panel<Real> panel, Stores /*stores*/, Real* scratch,
              PanelWork work) const override {
-        if (is_forward_) complex_->run(source, panel, Stores::cached, scratch, work);
-        for (Index line = 0; line < lanes_ * work.vectors; ++line) {
-            subplan_.ends(panel.data + 2 * line, panel.data + 2 * line, half_ * panel.pitch);
-        }
-        kernels_.unfold_panel(panel, half_, subplan_.sum_scale(), factors_.data(), work);
-        if (!is_forward_) complex_->run(panel, panel, Stores::cached, scratch, work);
+        if (direction_ == fft::Direction::forward) complex_->run(source, panel, Stores::cached, scratch, work);
+        kernels_.unfold_ends(panel, half_, scale_, direction_, work.vectors);
+        kernels_.unfold_panel(panel, half_, sum_scale_, factors_.data(), work);
+        if (direction_ == fft::Direction::inverse) complex_->run(panel, panel, Stores::cached, scratch, work);
     }
 
 private:
     Index half_;
-    Index lanes_;
-    bool is_forward_;
-    RealUnfolding<Real> subplan_;
+    fft::Direction direction_;
+    Real scale_;
+    Real sum_scale_ = 1;
     std::vector<Factor<Real>> factors_;
     ColumnTransformPointer<Real> complex_;
     PointKernels<Real> kernels_ = point_kernels<Real>();

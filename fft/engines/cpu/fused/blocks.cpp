@@ -198,7 +198,7 @@ Index Blocks::locate(Index index, std::span<std::byte* const> origins, std::span
 }
 
 void Blocks::run_blocks(Formulas& formulas, std::span<std::byte* const> origins, std::byte* memory, int worker,
-                        Index begin, Index end, Team& team) const {
+                        Index begin, Index end) const {
     const std::size_t count = origins.size() + 2;
     std::span corners(reinterpret_cast<std::byte**>(memory), count);
     std::span next(corners.data() + count, count);
@@ -218,8 +218,9 @@ void Blocks::run_blocks(Formulas& formulas, std::span<std::byte* const> origins,
         const std::size_t box = boxes_.size() > 1 && position + 1 == loops_.back().length ? 1 : 0;
         if (loads_) formulas.loads[box]->run_alone(corners, worker);
         if (fetches) prefetcher.aim(runs_of(fetches_[0]), runs_of(fetches_[1]));
-        boxes_[box].transform->run(corners[source_], corners[target_],
-                                   {memory + scratch_offset_, 1, team, prefetcher, true, position * lines_in_block_});
+        boxes_[box].transform->run(
+            corners[source_], corners[target_],
+            {memory + scratch_offset_, 1, nullptr, prefetcher, true, position * lines_in_block_});
         if (stores_) formulas.stores[box]->run_alone(corners, worker);
         std::swap(corners, next);
         position = next_position;
@@ -230,13 +231,15 @@ void Blocks::run(Formulas& formulas, std::span<std::byte* const> origins, std::b
                  int workers) const noexcept {
     const Index pieces_each = std::clamp<Index>(bytes_ / workers / tuning::piece_bytes, 1, tuning::most_pieces_each);
     const Index pieces = workers == 1 ? 1 : std::min(count_, pieces_each * workers);
-    Team::gather(workers, [&](Team& team) {
-        const auto run_piece = [&](Index piece, int worker) {
-            run_blocks(formulas, origins, memory + worker * worker_bytes_, worker, count_ * piece / pieces,
-                       count_ * (piece + 1) / pieces, team);
-        };
-        workers == 1 ? run_piece(0, 0) : team.share(pieces, workers, run_piece);
-    });
+    const auto run_piece = [&](Index piece, int worker) {
+        run_blocks(formulas, origins, memory + worker * worker_bytes_, worker, count_ * piece / pieces,
+                   count_ * (piece + 1) / pieces);
+    };
+    if (workers == 1) {
+        run_piece(0, 0);
+    } else {
+        Team::gather(workers, [&](Team& team) { team.share(pieces, workers, run_piece); });
+    }
     hwy::FlushStream();
 }
 

@@ -49,7 +49,7 @@ private:
     // Sets where block `index` starts in each array, and gives its position along the dimension that is cut.
     Index locate(Index index, std::span<std::byte* const> origins, std::span<std::byte*> corners) const;
     void run_blocks(Formulas& formulas, std::span<std::byte* const> origins, std::byte* memory, int worker, Index begin,
-                    Index end, Team& team) const;
+                    Index end) const;
 
     int arrays_;  // without the buffers
     bool loads_;

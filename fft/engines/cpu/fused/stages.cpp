@@ -192,7 +192,7 @@ private:
         if (stage.from != Stage::formula) {
             add_part(stage, Stage::Work::transform, stage.from, result);
         } else if (may_split && !ends_real && !(problem_.in_place && is_on_output(result)) &&
-                   costs_.row(points).method == RowMethod::four_step) {
+                   takes_four_steps(points)) {
             add_four_steps(stage, points, result);
             if (is_complex) return;
             add_part(stage, Stage::Work::unfold, result, result);
@@ -202,6 +202,12 @@ private:
             add_load_and_transform(stage, source, result, may_split && ends_real);
         }
         if (stage.to == Stage::formula) add_part(stage, Stage::Work::formula, result, Stage::formula);
+    }
+
+    // A split row is a little faster than four steps, but its load would be a pass of its own.
+    bool takes_four_steps(Index points) const {
+        const RowMethod method = costs_.row(points).method;
+        return method == RowMethod::four_step || method == RowMethod::split;
     }
 
     bool has_dense_rows(const Stage& stage, int array) const {
@@ -232,7 +238,7 @@ private:
     // The row as a matrix, whose columns are short enough for blocks. A real row counts as `points` pairs.
     void add_four_steps(const Stage& whole, Index points, int result) {
         const Dimension& row = whole.dimensions.back();
-        const Index first_length = costs_.row(points).first_length;
+        const Index first_length = costs_.four_step(points).first_length;
         const Index second_length = points / first_length;
         const Index parts = row.length / points;
         const auto dimension = [&](Index length, Index step, Index result_step, bool is_transformed) {

@@ -121,7 +121,73 @@ RowKernel<Real> short_row_kernel(Index length);
 template <class Real>
 RowKernel<Real> opening_kernel(Index radix);
 
-constexpr bool can_open(Index radix, Index lanes) { return radix % std::max<Index>(lanes, 4) == 0; }
+constexpr bool can_open(Index radix, const VectorUnit& unit) {
+    return radix % std::max<Index>(unit.lanes, 4) == 0 && radix <= unit.largest_radix;
+}
+
+// All four steps of short rows, which stay in the registers. It takes the twiddles of that opening, and may be in
+// place.
+template <class Real>
+RowKernel<Real> whole_row_kernel(Index radix, Index columns);
+
+inline constexpr std::array<Radix, 4> whole_rows{{{4, 4}, {4, 8}, {8, 8}, {8, 16}}};
+
+constexpr bool has_whole_row_kernel(Index radix, Index columns, Index lanes) {
+    return radix % lanes == 0 && radix * columns <= 32 * lanes &&
+           std::any_of(whole_rows.begin(), whole_rows.end(),
+                       [=](Radix own) { return own.first == radix && own.second == columns; });
+}
+
+// ---- Passes along contiguous rows, with the real and the imaginary parts in vectors of their own
+//
+// A *bundle* is 2 * lanes successive complex numbers as two such vectors. They are in the order that an unpacking
+// instruction puts right, which `number_in_bundle` gives. A row is decimated in time: an opening pass makes transforms
+// of `width` points, each in whole bundles, and every later pass joins `radix` transforms into one. The later passes
+// are forward ones; for an inverse transform the two vectors of each bundle change places, which comes to the same.
+
+template <class Real>
+constexpr Index number_in_bundle(Index position, Index lanes) {
+    const Index run = std::min<Index>(lanes, 8 / sizeof(Real));
+    return position / run % 2 * lanes + position / (2 * run) * run + position % run;
+}
+
+// If `width` is not a whole number of bundles, the last overlaps the one before it.
+constexpr Index first_of_bundle(Index bundle, Index width, Index lanes) {
+    return std::min(bundle * 2 * lanes, width - 2 * lanes);
+}
+
+template <class Real>
+struct SplitPass {
+    Index parts;  // the opening's transforms: in a row, or for a later pass in each transform that it joins
+    Index width;
+    Index part_reals;    // of the bundles that hold `width` numbers
+    Index chosen_parts;  // how many of those parts to do, from where the pointers are
+    // Of a later pass: for each bundle, for each point but the first.
+    const Real* twiddles = nullptr;
+    // Of the opening. `places` says where each of its transforms goes, in reals.
+    const std::int32_t* places = nullptr;
+    Real sign = 1;
+    Real scale = 1;
+};
+
+// The rows of the panels are whole rows for the opening and the closing pass, and else the transforms that it makes.
+template <class Real>
+using SplitKernel = void (*)(const SplitPass<Real>&, Panel<const Real> source, Panel<Real> target, Index rows, Stores,
+                             Prefetcher&);
+
+// The opening is out of place, and needs at least a vector of parts. The closing pass puts the numbers back as they lie
+// in memory; if no bundles overlap, it may do so in place. The others are in place.
+enum class SplitStage { opening, middle, forward_closing, inverse_closing };
+
+constexpr bool has_split_kernel(SplitStage stage, Index radix, const VectorUnit& unit) {
+    if (unit.lanes < 2 || radix < 2 || !has_own_kernel(radix)) return false;
+    if (stage != SplitStage::opening) return radix <= 8;
+    // At most a fifth of the lanes may be wasted on the overlap.
+    return radix >= 2 * unit.lanes && radix <= unit.registers && 5 * radix >= 4 * round_up(radix, 2 * unit.lanes);
+}
+
+template <class Real>
+SplitKernel<Real> split_kernel(SplitStage, Index radix);
 
 // ---- Moving lines between memory and a panel
 
@@ -170,12 +236,17 @@ MoveKernels<Real> move_kernels();
 template <class Real>
 struct PointKernels {
     void (*unfold_panel)(Panel<Real>, Index half, Real scale, const Factor<Real>* factors, PanelWork);
+    // RealUnfolding::ends for the columns of a panel.
+    void (*unfold_ends)(Panel<Real>, Index half, Real scale, fft::Direction, Index vectors);
     // Does begin <= k < end, which is at least a vector. Source and target are the same or disjoint.
     void (*unfold_row)(const Real* source, Real* target, Index half, Real scale, const Real* factors, Index begin,
                        Index end, Prefetcher&);
     // Multiplies each row by its factor.
     void (*multiply_panel)(Panel<const Real> source, Panel<Real> target, Index rows, const Factor<Real>*, PanelWork);
     void (*multiply_row)(const Real* source, Real* target, Index points, const Real* factors, Prefetcher&);
+    // From reals to complex numbers, and back to the real parts. They do whole vectors, and give the points done.
+    Index (*widen_row)(const Real* source, Real* target, Index points);
+    Index (*narrow_row)(const Real* source, Real* target, Index points);
     // Copy row rows[i] of the source to row i of the target, and row i of the source to row rows[i] of the target.
     void (*pick_rows)(Panel<const Real> source, std::span<const Index> rows, Panel<Real> target, PanelWork);
     void (*place_rows)(Panel<const Real> source, std::span<const Index> rows, Panel<Real> target, PanelWork);

@@ -24,6 +24,7 @@ public:
         if (lines.are_adjacent()) return gather_adjacent(source, lines, count, target, prefetcher);
         if (lines.are_contiguous()) return T::gather(source, lines, count, target, prefetcher);
         const Index whole = lines.are_adjacent_reals() ? count / lanes * lanes : 0;
+        Prefetcher::Progress progress(prefetcher);
         for (Index point = 0; point < lines.points; ++point) {
             const Real* real = source + point * lines.point_stride;
             const Real* imaginary = real + lines.imaginary_offset;
@@ -36,7 +37,7 @@ public:
                 row[2 * line] = real[line * lines.line_stride];
                 row[2 * line + 1] = imaginary[line * lines.line_stride];
             }
-            prefetcher.advance(divide_up(count, lanes));
+            progress.advance(divide_up(count, lanes));
         }
     }
 
@@ -47,6 +48,7 @@ public:
         if (lines.are_adjacent()) return scatter_adjacent(source, target, lines, count, stores, prefetcher);
         if (lines.are_contiguous()) return T::template scatter<0>(source, target, lines, count, {}, stores, prefetcher);
         const Index whole = lines.are_adjacent_reals() ? count / lanes * lanes : 0;
+        Prefetcher::Progress progress(prefetcher);
         for (Index point = 0; point < lines.points; ++point) {
             Real* real = target + point * lines.point_stride;
             Real* imaginary = real + lines.imaginary_offset;
@@ -58,7 +60,7 @@ public:
                 real[line * lines.line_stride] = row[2 * line];
                 imaginary[line * lines.line_stride] = row[2 * line + 1];
             }
-            prefetcher.advance(divide_up(count, lanes));
+            progress.advance(divide_up(count, lanes));
         }
     }
 
@@ -70,25 +72,27 @@ private:
     static void gather_adjacent(const Real* source, Lines lines, Index count, Panel<Real> target,
                                 Prefetcher& prefetcher) {
         const Index whole = count / lanes * S::reals;
+        Prefetcher::Progress progress(prefetcher);
         for (Index point = 0; point < lines.points; ++point) {
             const Real* from = source + point * lines.point_stride;
             Real* to = target.row(point);
             for (Index column = 0; column < whole; column += S::reals) S::store(S::load(from + column), to + column);
             if (count % lanes != 0) S::store(S::load_first(from + whole, count % lanes), to + whole);
-            prefetcher.advance(count / lanes);
+            progress.advance(count / lanes);
         }
     }
 
     static void scatter_adjacent(Panel<const Real> source, Real* target, Lines lines, Index count, Stores stores,
                                  Prefetcher& prefetcher) {
         const Index whole = count / lanes * S::reals;
+        Prefetcher::Progress progress(prefetcher);
         for (Index point = 0; point < lines.points; ++point) {
             const Real* from = source.row(point);
             Real* to = target + point * lines.point_stride;
             for (Index column = 0; column < whole; column += S::reals)
                 S::put(S::load(from + column), to + column, stores);
             if (count % lanes != 0) S::store_first(S::load(from + whole), to + whole, count % lanes);
-            prefetcher.advance(count / lanes);
+            progress.advance(count / lanes);
         }
     }
 };

@@ -85,10 +85,11 @@ private:
 template <class Real, int First, int Second, bool Twiddled>
 void fixed_pass(const Pass<Real>& pass, Butterflies<const Real> source, Butterflies<Real> target, Stores stores,
                 PanelWork work) {
-    const Butterfly<Real> butterfly(pass.sign);
+    const Butterfly butterfly{Interleaved<Real>(pass.sign)};
     PassCursor<Real, Twiddled> cursor(pass, source, target, stores, work.vectors);
+    Prefetcher::Progress progress(work.prefetcher);
     do {
-        work.prefetcher.advance(First * Second);
+        progress.advance(First * Second);
         butterfly.template composite<First, Second>(cursor, cursor);
     } while (cursor.next(First * Second));
 }
@@ -98,26 +99,27 @@ void odd_pass(const Pass<Real>& pass, Butterflies<const Real> source, Butterflie
               PanelWork work) {
     using S = Simd<Real>;
     using Vector = typename S::Vector;
-    const Butterfly<Real> butterfly(pass.sign);
+    const Butterfly butterfly{Interleaved<Real>(pass.sign)};
     const Index radix = pass.radix;
     const Index half = radix / 2;
     PassCursor<Real, Twiddled> cursor(pass, source, target, Stores::cached, work.vectors);
     Vector sums[largest_odd_radix / 2];
     Vector differences[largest_odd_radix / 2];
+    Prefetcher::Progress progress(work.prefetcher);
     do {
         const Vector first = cursor.load(0);
         Vector total = first;
         for (Index input = 0; input < half; ++input) {
             sums[input] = cursor.load(1 + input);
             differences[input] = cursor.load(radix - 1 - input);
-            Butterfly<Real>::two(sums[input], differences[input]);
+            butterfly.two(sums[input], differences[input]);
             total = total + sums[input];
         }
         S::store(total, cursor.target(0));
 
         const Real* matrix = pass.matrix;
         for (Index output = 1; output <= half; output += odd_radix_block) {
-            work.prefetcher.advance(2 * odd_radix_block);
+            progress.advance(2 * odd_radix_block);
             Vector cosines[odd_radix_block];
             Vector sines[odd_radix_block];
             LAMINA_UNROLL
@@ -161,12 +163,7 @@ std::tuple<PassKernel<float>, PassKernel<double>> both_passes(Index radix, bool 
     return {Passes<float, false>::find(radix), Passes<double, false>::find(radix)};
 }
 
-VectorUnit unit_for(Precision precision) {
-    return {.lanes = precision == Precision::f32 ? Simd<float>::lanes : Simd<double>::lanes,
-            .bytes = Simd<float>::lanes * complex_bytes(Precision::f32),
-            .registers = registers,
-            .largest_radix = largest_radix};
-}
+VectorUnit unit_for(Precision precision) { return precision == Precision::f32 ? this_unit<float> : this_unit<double>; }
 
 }  // namespace
 }  // namespace lamina::detail::cpu::HWY_NAMESPACE

@@ -18,7 +18,8 @@ template <class Real>
 class Points {
 public:
     static PointKernels<Real> kernels() {
-        return {unfold_panel, unfold_row, multiply_panel, multiply_row, pick_rows, place_rows, split_parts, join_parts};
+        return {unfold_panel, unfold_ends, unfold_row, multiply_panel, multiply_row, widen_row,
+                narrow_row,   pick_rows,   place_rows, split_parts,    join_parts};
     }
 
 private:
@@ -40,6 +41,7 @@ private:
     }
 
     static void unfold_panel(Panel<Real> panel, Index half, Real scale, const Factor<Real>* factors, PanelWork work) {
+        Prefetcher::Progress progress(work.prefetcher);
         for (Index point = 1; 2 * point <= half; ++point) {
             for (Index column = 0; column < work.vectors * S::reals; column += S::reals) {
                 Real* low = panel.row(point) + column;
@@ -48,7 +50,26 @@ private:
                 S::store(result.low, low);
                 S::store(result.high, high);
             }
-            work.prefetcher.advance(2 * work.vectors);
+            progress.advance(2 * work.vectors);
+        }
+    }
+
+    static void unfold_ends(Panel<Real> panel, Index half, Real scale, fft::Direction direction, Index vectors) {
+        const Vector zero = S::broadcast(0);
+        for (Index column = 0; column < vectors * S::reals; column += S::reals) {
+            Real* low = panel.data + column;
+            Real* high = panel.row(half) + column;
+            const Vector first = S::real_twice(S::load(low));
+            const Vector second =
+                direction == fft::Direction::forward ? S::imaginary_twice(S::load(low)) : S::real_twice(S::load(high));
+            const Vector sum = (first + second) * S::broadcast(scale);
+            const Vector difference = (first - second) * S::broadcast(scale);
+            if (direction == fft::Direction::forward) {
+                S::store(S::blend(sum, zero), low);
+                S::store(S::blend(difference, zero), high);
+            } else {
+                S::store(S::blend(sum, difference), low);
+            }
         }
     }
 
@@ -66,29 +87,32 @@ private:
                            Index end, Prefetcher& prefetcher) {
         // The last vector may overlap the one before it, so it is read before anything is written.
         const Mirrored last = unfold_at(source, half, scale, factors, end - lanes);
+        Prefetcher::Progress progress(prefetcher);
         for (Index point = begin; point < end - lanes; point += lanes) {
             store_at(unfold_at(source, half, scale, factors, point), target, half, point);
-            prefetcher.advance(2);
+            progress.advance(2);
         }
         store_at(last, target, half, end - lanes);
     }
 
     static void multiply_panel(Panel<const Real> source, Panel<Real> target, Index rows, const Factor<Real>* factors,
                                PanelWork work) {
+        Prefetcher::Progress progress(work.prefetcher);
         for (Index row = 0; row < rows; ++row) {
             for (Index column = 0; column < work.vectors * S::reals; column += S::reals) {
                 S::store(S::times(S::load(source.row(row) + column), factors[row]), target.row(row) + column);
             }
-            work.prefetcher.advance(work.vectors);
+            progress.advance(work.vectors);
         }
     }
 
     static void multiply_row(const Real* source, Real* target, Index points, const Real* factors,
                              Prefetcher& prefetcher) {
         const Index whole = points / lanes * S::reals;
+        Prefetcher::Progress progress(prefetcher);
         for (Index position = 0; position < whole; position += S::reals) {
             S::store(S::times(S::load(source + position), S::load(factors + position)), target + position);
-            prefetcher.advance(1);
+            progress.advance(1);
         }
         if (const Index rest = points % lanes; rest != 0) {
             const Vector product = S::times(S::load_first(source + whole, rest), S::load_first(factors + whole, rest));
@@ -96,19 +120,42 @@ private:
         }
     }
 
-    static HWY_INLINE void copy_row(const Real* source, Real* target, PanelWork work) {
-        for (Index column = 0; column < work.vectors * S::reals; column += S::reals) {
+    static Index widen_row(const Real* source, Real* target, Index points) {
+        const std::array<Real, lanes> zeros{};
+        const Index whole = points / lanes * lanes;
+        for (Index point = 0; point < whole; point += lanes)
+            S::store(S::load_parts(source + point, zeros.data()), target + 2 * point);
+        return whole;
+    }
+
+    static Index narrow_row(const Real* source, Real* target, Index points) {
+        std::array<Real, lanes> dropped;
+        const Index whole = points / lanes * lanes;
+        for (Index point = 0; point < whole; point += lanes)
+            S::store_parts(S::load(source + 2 * point), target + point, dropped.data());
+        return whole;
+    }
+
+    static HWY_INLINE void copy_row(const Real* source, Real* target, Index vectors) {
+        for (Index column = 0; column < vectors * S::reals; column += S::reals) {
             S::store(S::load(source + column), target + column);
         }
-        work.prefetcher.advance(work.vectors);
     }
 
     static void pick_rows(Panel<const Real> source, std::span<const Index> rows, Panel<Real> target, PanelWork work) {
-        for (Index next = 0; const Index row : rows) copy_row(source.row(row), target.row(next++), work);
+        Prefetcher::Progress progress(work.prefetcher);
+        for (Index next = 0; const Index row : rows) {
+            copy_row(source.row(row), target.row(next++), work.vectors);
+            progress.advance(work.vectors);
+        }
     }
 
     static void place_rows(Panel<const Real> source, std::span<const Index> rows, Panel<Real> target, PanelWork work) {
-        for (Index next = 0; const Index row : rows) copy_row(source.row(next++), target.row(row), work);
+        Prefetcher::Progress progress(work.prefetcher);
+        for (Index next = 0; const Index row : rows) {
+            copy_row(source.row(next++), target.row(row), work.vectors);
+            progress.advance(work.vectors);
+        }
     }
 
     static void split_parts(Panel<Real> panel, Index pairs, PanelWork work) {

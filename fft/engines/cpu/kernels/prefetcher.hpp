@@ -30,16 +30,36 @@ public:
         countdown_ = countdown_given_ = 0;
     }
 
-    // Reports that a kernel has processed this many vectors.
-    [[gnu::always_inline]] void advance(Index vectors) {
-        for (countdown_ -= vectors; countdown_ < 0; countdown_ += interval_) {
+    // How one call of a kernel reports. It keeps the count in a register, since a count in memory would make each
+    // butterfly wait for the one before.
+    class Progress {
+    public:
+        [[gnu::always_inline]] explicit Progress(Prefetcher& prefetcher)
+            : prefetcher_(prefetcher), countdown_(prefetcher.countdown_) {}
+        Progress(const Progress&) = delete;
+        Progress& operator=(const Progress&) = delete;
+        [[gnu::always_inline]] ~Progress() { prefetcher_.countdown_ = countdown_; }
+
+        // The kernel has processed this many more vectors.
+        [[gnu::always_inline]] void advance(Index vectors) {
+            if (__builtin_expect((countdown_ -= vectors) < 0, 0)) countdown_ = prefetcher_.catch_up(countdown_);
+        }
+
+    private:
+        Prefetcher& prefetcher_;
+        Index countdown_;
+    };
+
+private:
+    [[gnu::noinline]] Index catch_up(Index countdown) noexcept {
+        for (; countdown < 0; countdown += interval_) {
             countdown_given_ += interval_;
             input_.fetch();
             output_.fetch();
         }
+        return countdown;
     }
 
-private:
     static constexpr Index burst_lines = 8;
     static constexpr Index never = std::numeric_limits<Index>::max() / 2;
 

@@ -14,34 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace lamina::detail::cpu::HWY_NAMESPACE {
 namespace {
 
-// The points of a butterfly, as a source or a target that is not memory.
-template <class Real, int Count>
-struct InRegisters {
-    using Vector = typename Simd<Real>::Vector;
-
-    // GCC builds an implicit constructor for the baseline, and then cannot inline that of a NEON vector into it.
-    HWY_INLINE InRegisters() {}
-
-    HWY_INLINE void begin_loads() {}
-    HWY_INLINE Vector load(int point) const { return values[point]; }
-
-    template <std::size_t Group>
-    LAMINA_INLINE void store(const Vector* group, const std::array<int, Group>& points) {
-        LAMINA_UNROLL
-        for (std::size_t index = 0; index < Group; ++index) values[points[index]] = group[index];
-    }
-
-    Vector values[Count];
-};
-
-template <class Real>
-struct InPanel {
-    HWY_INLINE void begin_loads() { panel.pitch = opaque(panel.pitch); }
-    HWY_INLINE auto load(int point) const { return Simd<Real>::load(panel.row(point)); }
-
-    Panel<const Real> panel;
-};
-
 template <class Real>
 struct ShortRows {
     using Kernel = RowKernel<Real>;
@@ -58,17 +30,15 @@ struct ShortRows {
     static void run(const RowPass<Real>& pass, Panel<const Real> source, Panel<Real> target, Index rows, Stores stores,
                     Prefetcher& prefetcher) {
         constexpr int length = First * Second;
-        const Butterfly<Real> butterfly(pass.sign);
+        const Butterfly butterfly{Interleaved<Real>(pass.sign)};
         const Real scale = pass.scale;
+        Prefetcher::Progress progress(prefetcher);
         for (Index row = 0; row < rows; row += lanes) {
-            prefetcher.advance(length);
+            progress.advance(length);
             InRegisters<Real, length> points;
             load<length>({source.row(row), opaque(source.pitch)}, points.values);
             butterfly.template composite<First, Second>(points, points);
-            if (scale != 1) {
-                LAMINA_UNROLL
-                for (Vector& value : points.values) value = value * S::broadcast(scale);
-            }
+            points.scale(scale);
             store<length>(points.values, {target.row(row), opaque(target.pitch)}, stores);
         }
     }
@@ -117,6 +87,20 @@ struct ShortRows {
     }
 };
 
+// The second and third of four steps, for the square of a butterfly's outputs that starts at `point`.
+template <class Real>
+LAMINA_INLINE void twiddle_and_transpose(typename Simd<Real>::Vector* square, int point, const Real*& twiddles) {
+    using S = Simd<Real>;
+    LAMINA_UNROLL
+    for (int lane = 0; lane < S::lanes; ++lane, twiddles += 2 * S::reals) {
+        const auto straight = square[lane] * S::load(twiddles);
+        square[lane] = point + lane == 0
+                           ? straight
+                           : S::multiply_add(S::swap_parts(square[lane]), S::load(twiddles + S::reals), straight);
+    }
+    S::transpose(square);
+}
+
 template <class Real>
 struct Openings {
     using Kernel = RowKernel<Real>;
@@ -126,7 +110,7 @@ struct Openings {
 
     template <int First, int Second>
     static constexpr Kernel kernel() {
-        if constexpr (can_open(First * Second, lanes)) return run<First, Second>;
+        if constexpr (can_open(First * Second, this_unit<Real>)) return run<First, Second>;
         return nullptr;
     }
 
@@ -134,12 +118,13 @@ struct Openings {
     static void run(const RowPass<Real>& pass, Panel<const Real> source, Panel<Real> target, Index rows,
                     Stores /*stores*/, Prefetcher& prefetcher) {
         constexpr int radix = First * Second;
-        const Butterfly<Real> butterfly(pass.sign);
+        const Butterfly butterfly{Interleaved<Real>(pass.sign)};
         const Index columns = pass.length / radix;
+        Prefetcher::Progress progress(prefetcher);
         for (Index row = 0; row < rows; ++row) {
             const Real* twiddles = pass.twiddles;
             for (Index next = 0; next < columns; next += lanes) {
-                prefetcher.advance(radix);
+                progress.advance(radix);
                 const Index column = opaque(std::min(next, columns - lanes));
                 InPanel<Real> inputs{{source.row(row) + 2 * column, 2 * columns}};
                 InRegisters<Real, radix> outputs;
@@ -148,12 +133,7 @@ struct Openings {
                 LAMINA_UNROLL
                 for (int point = 0; point < radix; point += lanes) {
                     Vector* square = outputs.values + point;
-                    LAMINA_UNROLL
-                    for (int lane = 0; lane < lanes; ++lane, twiddles += 2 * S::reals) {
-                        const Vector crossed = S::swap_parts(square[lane]) * S::load(twiddles + S::reals);
-                        square[lane] = S::multiply_add(square[lane], S::load(twiddles), crossed);
-                    }
-                    S::transpose(square);
+                    twiddle_and_transpose(square, point, twiddles);
                     LAMINA_UNROLL
                     for (int lane = 0; lane < lanes; ++lane)
                         S::store(square[lane], corner + 2 * (radix * lane + point));
@@ -162,6 +142,78 @@ struct Openings {
         }
     }
 };
+
+template <class Real>
+struct WholeRows {
+    using S = Simd<Real>;
+    static constexpr int lanes = S::lanes;
+
+    template <std::size_t Position = 0>
+    static RowKernel<Real> find(Index radix, Index columns) {
+        if constexpr (Position < whole_rows.size()) {
+            constexpr Radix own = whole_rows[Position];
+            if constexpr (has_whole_row_kernel(own.first, own.second, lanes)) {
+                if (radix == own.first && columns == own.second) return run<own.first, own.second>;
+            }
+            return find<Position + 1>(radix, columns);
+        }
+        return nullptr;
+    }
+
+    template <int Count>
+    static LAMINA_INLINE void transform(const Butterfly<Interleaved<Real>>& butterfly,
+                                        InRegisters<Real, Count>& points) {
+        constexpr int first = Count > 8 ? 4 : 1;
+        butterfly.template composite<first, Count / first>(points, points);
+    }
+
+    template <int Radix, int Columns>
+    static void run(const RowPass<Real>& pass, Panel<const Real> source, Panel<Real> target, Index rows, Stores stores,
+                    Prefetcher& prefetcher) {
+        const Butterfly butterfly{Interleaved<Real>(pass.sign)};
+        const Real* const table = pass.twiddles;
+        Prefetcher::Progress progress(prefetcher);
+        for (Index row = 0; row < rows; ++row) {
+            progress.advance(Radix * Columns / lanes);
+            const Real* twiddles = opaque(table);
+            InRegisters<Real, Columns> panel[Radix / lanes];
+            LAMINA_UNROLL
+            for (int column = 0; column < Columns; column += lanes) {
+                InRegisters<Real, Radix> points;
+                LAMINA_UNROLL
+                for (int point = 0; point < Radix; ++point)
+                    points.values[point] = S::load(source.row(row) + 2 * (point * Columns + column));
+                transform(butterfly, points);
+                LAMINA_UNROLL
+                for (int point = 0; point < Radix; point += lanes) {
+                    twiddle_and_transpose(points.values + point, point, twiddles);
+                    LAMINA_UNROLL
+                    for (int lane = 0; lane < lanes; ++lane)
+                        panel[point / lanes].values[column + lane] = points.values[point + lane];
+                }
+            }
+            LAMINA_UNROLL
+            for (int point = 0; point < Radix; point += lanes) {
+                InRegisters<Real, Columns>& outputs = panel[point / lanes];
+                transform(butterfly, outputs);
+                Real* corner = target.row(row) + 2 * point;
+                if (S::can_stream && stores == Stores::streaming) {
+                    LAMINA_UNROLL
+                    for (int column = 0; column < Columns; ++column)
+                        S::stream(outputs.values[column], corner + 2 * Radix * column);
+                } else {
+                    LAMINA_UNROLL
+                    for (int column = 0; column < Columns; ++column)
+                        S::store(outputs.values[column], corner + 2 * Radix * column);
+                }
+            }
+        }
+    }
+};
+
+std::tuple<RowKernel<float>, RowKernel<double>> both_whole_rows(Index radix, Index columns) {
+    return {WholeRows<float>::find(radix, columns), WholeRows<double>::find(radix, columns)};
+}
 
 std::tuple<RowKernel<float>, RowKernel<double>> both_short_rows(Index length) {
     return {find_kernel<ShortRows<float>>(length), find_kernel<ShortRows<double>>(length)};
@@ -180,6 +232,15 @@ namespace lamina::detail::cpu {
 
 HWY_EXPORT(both_short_rows);
 HWY_EXPORT(both_openings);
+HWY_EXPORT(both_whole_rows);
+
+template <class Real>
+RowKernel<Real> whole_row_kernel(Index radix, Index columns) {
+    return std::get<RowKernel<Real>>(HWY_DYNAMIC_DISPATCH(both_whole_rows)(radix, columns));
+}
+
+template RowKernel<float> whole_row_kernel<float>(Index, Index);
+template RowKernel<double> whole_row_kernel<double>(Index, Index);
 
 template <class Real>
 RowKernel<Real> short_row_kernel(Index length) {

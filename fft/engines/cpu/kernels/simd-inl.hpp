@@ -73,6 +73,8 @@ struct Primitives {
     static Vector imaginary_twice(Vector value) { return {value.odd, value.odd}; }
     static Vector blend(Vector real, Vector imaginary) { return {real.even, imaginary.odd}; }
     static Vector reverse(Vector value) { return value; }
+    static Vector zip_lower(Vector first, Vector second) { return {first.even, second.even}; }
+    static Vector zip_upper(Vector first, Vector second) { return {first.odd, second.odd}; }
     static void transpose(Vector* /*rows*/) {}
 };
 
@@ -153,6 +155,14 @@ struct Primitives {
     static HWY_INLINE Vector real_twice(Vector value) { return hn::DupEven(value); }
     static HWY_INLINE Vector imaginary_twice(Vector value) { return hn::DupOdd(value); }
     static HWY_INLINE Vector blend(Vector real, Vector imaginary) { return hn::OddEven(imaginary, real); }
+
+    // Reals from the two vectors in turn, out of the lower or the upper half of each 16 bytes.
+    static HWY_INLINE Vector zip_lower(Vector first, Vector second) {
+        return hn::InterleaveLower(Tag(), first, second);
+    }
+    static HWY_INLINE Vector zip_upper(Vector first, Vector second) {
+        return hn::InterleaveUpper(Tag(), first, second);
+    }
 
     static HWY_INLINE Vector reverse(Vector value) {
         if constexpr (is_single) {

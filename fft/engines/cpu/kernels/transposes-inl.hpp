@@ -77,6 +77,7 @@ private:
         const Index points = lines.points;
         const Index line_stride = lines.line_stride;
         const Index width = Kind == Squares::whole ? lanes : std::min<Index>(points, lanes);
+        Prefetcher::Progress progress(prefetcher);
         for (Corner corner{begin}; corner.line < end; corner.advance(points)) {
             const Panel<const Real> from{source + corner.line * line_stride + 2 * corner.point, opaque(line_stride)};
             Vector square[lanes];
@@ -94,7 +95,7 @@ private:
             for (int point = 0; point < lanes; ++point) {
                 if (point < width) S::store(square[point], to.row(point));
             }
-            prefetcher.advance(lanes);
+            progress.advance(lanes);
         }
     }
 
@@ -102,6 +103,7 @@ private:
     static HWY_NOINLINE void scatter_lines(const Scatter& shared, Index begin, Index end, Prefetcher& prefetcher) {
         const Scatter job = shared;
         const Index width = Kind == Squares::whole ? lanes : std::min<Index>(job.points, lanes);
+        Prefetcher::Progress progress(prefetcher);
         for (Corner corner{begin}; corner.line < end; corner.advance(job.points)) {
             const Panel<const Real> from{job.source.row(corner.point) + 2 * corner.line, opaque(job.source.pitch)};
             const Index vector = job.twiddles.first_vector + corner.line / lanes;
@@ -129,7 +131,7 @@ private:
                     S::store_first(square[line], to.row(line), width);
                 }
             }
-            prefetcher.advance(lanes);
+            progress.advance(lanes);
         }
     }
 };

@@ -8,6 +8,7 @@
 #include "core/layout/overlap.hpp"
 #include "fft/engines/cpu/strategy/strategy.hpp"
 #include "fft/engines/cpu/subplans/composites.hpp"
+#include "fft/engines/cpu/subplans/tiny_planes.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -53,7 +54,9 @@ SubplanPointer plan_outer_batch(const Task& task, CostModel& costs) {
     }
     if (outer.empty()) return nullptr;
 
-    return plan_repetition(std::move(outer), group_bytes / item.spectrum_bytes(), item, plan_task, costs);
+    const Index fitting = group_bytes / item.spectrum_bytes();
+    const Index group = fitting > costs.lanes() ? fitting / costs.lanes() * costs.lanes() : fitting;
+    return plan_repetition(std::move(outer), group, item, plan_task, costs);
 }
 
 // The spectrum as it lies between the two halves of a split.
@@ -149,6 +152,7 @@ SubplanPointer plan_task(const Task& given, CostModel& costs) {
     task.batch = nest.loops;
 
     SubplanPointer subplan = task.axes.size() == 1 ? plan_lines(task, costs) : plan_outer_batch(task, costs);
+    if (!subplan) subplan = tiny_planes(task, costs);
     if (!subplan) subplan = plan_split(task, costs);
     return shifted(std::move(subplan), nest.input_shift, nest.output_shift);
 }

@@ -58,9 +58,10 @@ std::vector<Index> prime_factors(Index number) {
 
 bool needs_convolution(Index length) { return length > 1 && prime_factors(length).back() > largest_odd_radix; }
 
-// The lengths with small factors that can hold the convolution of Bluestein's algorithm, and are not much longer.
-std::vector<Index> padded_lengths(Index length) {
-    const Index least = 2 * length - 1;
+bool suits_rader(Index length) { return length >= 37 && prime_factors(length).size() == 1; }
+
+// The lengths with small factors that can hold a convolution of `least` points, and are not much longer.
+std::vector<Index> padded_lengths(Index least) {
     std::vector<Index> lengths;
     for (const Index odd : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 75}) {
         Index padded = odd;
@@ -124,12 +125,16 @@ const ColumnRecipe& CostModel::column(Index length) {
     };
     ColumnRecipe best = passes(length);
     best.cost = direct_cost(length);
-    constexpr Index least_rader_length = 37;
-    if (length >= least_rader_length && prime_factors(length).size() == 1) {
+    for (const Radix radix : radices) {
+        if (radix.value() != length || length > unit_.longest_kernel) continue;
+        const double each = butterfly_cost(radix, unit_) + load_and_store_cost;
+        keep_cheaper(best, {.cost = each * static_cast<double>(length), .radices = {length}});
+    }
+    if (suits_rader(length)) {
         keep_cheaper(best, {.cost = convolution_cost(length - 1), .method = ColumnMethod::rader});
     }
     if (needs_convolution(length)) {
-        for (const Index padded : padded_lengths(length)) {
+        for (const Index padded : padded_lengths(2 * length - 1)) {
             keep_cheaper(
                 best, {.cost = convolution_cost(padded), .method = ColumnMethod::bluestein, .padded_length = padded});
         }
@@ -168,34 +173,104 @@ RowRecipe CostModel::four_step(Index length) {
 RowRecipe CostModel::opened(Index length) {
     RowRecipe best;
     if (length * point_bytes() > tuning::longest_opened_row_bytes) return best;
+    // With its panel and its twiddles, a row outgrows a cache at a fifth of that cache's size.
+    const double crowding = (length * point_bytes() > 6 * kibibyte ? 2 : 0) + (length % 128 == 0 ? 1.5 : 0);
     for (const Radix radix : radices) {
         const Index first = radix.value();
         const Index second = length / first;
-        if (first > unit_.largest_radix || !can_open(first, lanes()) || length % first != 0 || second < lanes())
-            continue;
+        if (!can_open(first, unit_) || length % first != 0 || second < lanes()) continue;
         const double each = butterfly_cost(radix, unit_) + moves().transpose + product_cost;
+        if (has_whole_row_kernel(first, second, lanes())) {
+            // There is no trip through a panel.
+            const double cost =
+                (each - load_and_store_cost) * vectors_in(length) + column(second).cost * vectors_in(first);
+            keep_cheaper(best, {.cost = cost, .method = RowMethod::opened, .first_length = first});
+        }
         const ColumnRecipe& rest = column(second);
         const Index vectors = first / lanes();
         const double calls = rest.radices.size() == 1 ? call_cost / 2 : 3 * call_cost;
         const double cost = each * static_cast<double>(first * divide_up(second, lanes())) +
-                            rest.cost * static_cast<double>(vectors) + calls;
+                            rest.cost * static_cast<double>(vectors) + calls + crowding * vectors_in(length);
         keep_cheaper(best, {.cost = cost, .method = RowMethod::opened, .first_length = first});
+    }
+    return best;
+}
+
+// The cost is for each vector.
+const ColumnRecipe& CostModel::split_passes(Index parts) {
+    if (const auto known = split_passes_.find(parts); known != split_passes_.end()) return known->second;
+    ColumnRecipe best{.cost = parts == 1 ? 0 : impossible};
+    for (const Radix radix : radices) {
+        const Index points = radix.value();
+        if (parts % points != 0 || !has_split_kernel(SplitStage::middle, points, unit_)) continue;
+        ColumnRecipe recipe = split_passes(parts / points);
+        const double arithmetic = 0.87 * (small_butterfly_cost(radix.first) + small_butterfly_cost(radix.second));
+        const double twiddles = 2 * static_cast<double>(points - 1) / static_cast<double>(points);
+        const double memory = points == 2 ? 2 : 2 * points + 2 > unit_.registers ? 1.75 : 1;
+        // The later passes have the longer strides, at which few points crowd the cache least.
+        recipe.cost = 0.999 * recipe.cost + arithmetic + twiddles + memory;
+        recipe.radices.push_back(points);
+        keep_cheaper(best, std::move(recipe));
+    }
+    return split_passes_[parts] = std::move(best);
+}
+
+RowRecipe CostModel::split(Index length) {
+    RowRecipe best;
+    const Index bytes = length * point_bytes();
+    if (bytes > tuning::longest_split_row_bytes) return best;
+    for (const Radix radix : radices) {
+        const Index width = radix.value();
+        if (length % width != 0 || length / width < lanes() || !has_split_kernel(SplitStage::opening, width, unit_))
+            continue;
+        const Index parts = length / width;
+        const ColumnRecipe& rest = split_passes(parts);
+        // The closing pass also interleaves, and with overlapping bundles its stores straddle cache lines.
+        const double closing = width % (2 * lanes()) == 0 ? 1.5 : 3;
+        const double each = butterfly_cost(radix, unit_) + moves().transpose + rest.cost + closing;
+        RowRecipe recipe{.cost = each * vectors_in(round_up(width, 2 * lanes()) * parts) +
+                                 call_cost * static_cast<double>(rest.radices.size()),
+                         .method = RowMethod::split,
+                         .radices = rest.radices};
+        recipe.radices.insert(recipe.radices.begin(), width);
+        keep_cheaper(best, std::move(recipe));
+    }
+    return best;
+}
+
+RowRecipe CostModel::bluestein(Index inputs, Index outputs) {
+    RowRecipe best;
+    for (const Index padded : padded_lengths(inputs + outputs - 1)) {
+        const double products = (load_and_store_cost + product_cost) * vectors_in(inputs + outputs + padded);
+        keep_cheaper(best, {.cost = 2 * row(padded).cost + products + 5 * call_cost,
+                            .method = RowMethod::bluestein,
+                            .padded_length = padded});
     }
     return best;
 }
 
 const RowRecipe& CostModel::row(Index length) {
     if (const auto known = rows_.find(length); known != rows_.end()) return known->second;
-    RowRecipe best = four_step(length);
-    keep_cheaper(best, opened(length));
-    if (needs_convolution(length)) {
-        for (const Index padded : padded_lengths(length)) {
-            const auto vectors = static_cast<double>(2 * length + padded) / static_cast<double>(lanes());
-            const double cost = 2 * row(padded).cost + 2 * (load_and_store_cost + product_cost) * vectors;
-            keep_cheaper(best, {.cost = cost, .method = RowMethod::bluestein, .padded_length = padded});
-        }
+    const auto weighted = [this](RowRecipe recipe, Variant way) {
+        recipe.cost *= weight(way);
+        return recipe;
+    };
+    RowRecipe best = weighted(four_step(length), Variant::four_steps);
+    keep_cheaper(best, weighted(opened(length), Variant::opened_rows));
+    keep_cheaper(best, weighted(split(length), Variant::split_rows));
+    if (needs_convolution(length) || suits_rader(length)) keep_cheaper(best, bluestein(length, length));
+    if (suits_rader(length) && length * point_bytes() <= tuning::longest_rader_row_bytes &&
+        !needs_convolution(length - 1)) {
+        const double each = moves().scalar * 1.5 + load_and_store_cost + product_cost;
+        keep_cheaper(best, {.cost = 2 * row(length - 1).cost + each * vectors_in(length), .method = RowMethod::rader});
     }
-    return rows_[length] = best;
+    return rows_[length] = std::move(best);
+}
+
+RowRecipe CostModel::real_row(Index length) {
+    RowRecipe best = row(length);
+    if (needs_convolution(length) || suits_rader(length)) keep_cheaper(best, bluestein(length, halved_length(length)));
+    return best;
 }
 
 }  // namespace lamina::detail::cpu

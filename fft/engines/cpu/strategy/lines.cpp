@@ -4,6 +4,7 @@
 #include "fft/engines/cpu/strategy/strategy.hpp"
 #include "fft/engines/cpu/subplans/composites.hpp"
 #include "fft/engines/cpu/subplans/line_access.hpp"
+#include "fft/engines/cpu/subplans/one_kernel.hpp"
 #include "fft/engines/cpu/subplans/sweep.hpp"
 
 namespace lamina::detail::cpu {
@@ -104,7 +105,8 @@ SubplanPointer plan_repetition(std::vector<Loop> loops, Index group, const Task&
 
 SubplanPointer plan_lines(const Task& task, CostModel& costs) {
     const SweepChoice swept = choose_sweep(task, costs);
-    if (swept.cost <= row_cost(task, costs)) {
+    if (swept.cost * costs.weight(Variant::sweeps) <= row_cost(task, costs) * costs.weight(Variant::rows)) {
+        if (auto subplan = swept.channels == 1 ? one_kernel(swept.task, costs) : nullptr) return subplan;
         const auto make_sweep = task.precision == Precision::f32 ? sweep<float> : sweep<double>;
         return make_sweep(swept.task, {.channels = swept.channels}, costs);
     }
@@ -112,6 +114,7 @@ SubplanPointer plan_lines(const Task& task, CostModel& costs) {
     row.batch.clear();
     if (task.batch.empty()) return plan_row(row, costs);
     const Index group = takes_groups_of_rows(row, costs) ? tuning::row_group_bytes / row.spectrum_bytes() : 1;
+    if (task.batch.size() == 1 && task.batch.front().length <= group) return plan_row(task, costs);
     return plan_repetition(task.batch, group, row, plan_row, costs);
 }
 

@@ -3,7 +3,9 @@
 #include "fft/engines/cpu/strategy/strategy.hpp"
 #include "fft/engines/cpu/subplans/composites.hpp"
 #include "fft/engines/cpu/subplans/opened_rows.hpp"
+#include "fft/engines/cpu/subplans/rader_row.hpp"
 #include "fft/engines/cpu/subplans/row_subplans.hpp"
+#include "fft/engines/cpu/subplans/split_rows.hpp"
 #include "fft/engines/cpu/subplans/sweep.hpp"
 
 namespace lamina::detail::cpu {
@@ -17,8 +19,10 @@ bool is_contiguous_on(const Task& task, Side side) {
     return stride_of(task.axes.back(), side) == task.element_bytes(side);
 }
 
-bool is_opened(const Task& task, CostModel& costs) {
-    return costs.row(task.complex_length()).method == RowMethod::opened;
+// Whether one subplan does the whole complex transform, for a group of rows too.
+bool goes_along_rows(const Task& task, CostModel& costs) {
+    const RowMethod method = costs.row(task.complex_length()).method;
+    return method == RowMethod::opened || method == RowMethod::split;
 }
 
 template <class Real>
@@ -27,13 +31,16 @@ public:
     explicit RowPlanner(CostModel& costs) : costs_(costs) {}
 
     SubplanPointer plan(const Task& task) {
-        const RowRecipe& recipe = costs_.row(task.complex_length());
+        const Index length = task.complex_length();
+        const RowRecipe& recipe = costs_.row(length);
         if (!task.is_real() && recipe.method == RowMethod::four_step) return four_step(task, recipe.first_length);
         if (task.is_odd_real()) return odd_real(task);
         if (!is_contiguous_on(task, Side::input)) return packing(task, Side::input);
         if (!is_contiguous_on(task, Side::output)) return packing(task, Side::output);
         if (task.is_real()) return even_real(task);
-        if (recipe.method == RowMethod::bluestein) return bluestein(task, recipe.padded_length);
+        if (recipe.method == RowMethod::bluestein) return bluestein(task, length, length, recipe.padded_length);
+        if (recipe.method == RowMethod::rader) return rader(task);
+        if (recipe.method == RowMethod::split) return split_rows<Real>(task, recipe.radices, costs_.unit());
         return opened_rows<Real>(task, recipe.first_length, costs_);
     }
 
@@ -80,18 +87,32 @@ private:
         return chain_through_scratch(std::move(first_sweep), second_length * pitch, std::move(second_sweep));
     }
 
-    SubplanPointer bluestein(const Task& task, Index padded_length) {
-        const Index length = task.axes.back().length;
-        const Chirp chirp(length, padded_length, task.direction, task.scale);
-        Task inner = inner_task(task, padded_length, true);
+    // One of the two transforms of a convolution.
+    SubplanPointer unscaled(const Task& task, Index length, fft::Direction direction, bool in_place) {
+        Task inner = inner_task(task, length, in_place);
         inner.scale = 1;
-        inner.direction = fft::Direction::forward;
-        SubplanPointer chain = chain_through_output(Subplans::multiply(chirp.values, padded_length), plan(inner));
+        inner.direction = direction;
+        return plan(inner);
+    }
+
+    // Reads the first `inputs` points, and writes the first `outputs`.
+    SubplanPointer bluestein(const Task& task, Index inputs, Index outputs, Index padded_length) {
+        const Chirp chirp(task.axes.back().length, outputs, padded_length, task.direction, task.scale);
+        const std::span values(chirp.values);
+        SubplanPointer chain = chain_through_output(Subplans::multiply(values.first(inputs), padded_length),
+                                                    unscaled(task, padded_length, fft::Direction::forward, true));
         chain = chain_through_output(std::move(chain), Subplans::multiply(chirp.spectrum, padded_length));
-        inner.direction = fft::Direction::inverse;
-        chain = chain_through_output(std::move(chain), plan(inner));
+        chain = chain_through_output(std::move(chain), unscaled(task, padded_length, fft::Direction::inverse, true));
         return chain_through_scratch(std::move(chain), padded_length * point_bytes,
-                                     Subplans::multiply(chirp.values, length));
+                                     Subplans::multiply(values.first(outputs), outputs));
+    }
+
+    SubplanPointer rader(const Task& task) {
+        const Index others = task.axes.back().length - 1;
+        const RaderOrder order(others + 1, task.direction, task.scale);
+        return rader_row<Real>(order, task.scale, unscaled(task, others, fft::Direction::forward, false),
+                               chain_through_input(Subplans::multiply(order.spectrum, others),
+                                                   unscaled(task, others, fft::Direction::inverse, false)));
     }
 
     // The half-length spectrum of a short row lies in scratch, where it is aligned. That of a long one lies in the
@@ -99,7 +120,8 @@ private:
     SubplanPointer even_real(const Task& task) {
         const Index length = task.axes.back().length;
         const bool is_forward = task.kind == TransformKind::real_to_complex;
-        const bool uses_scratch = is_opened(task, costs_);
+        const bool uses_scratch =
+            goes_along_rows(task, costs_) && length / 2 * point_bytes <= tuning::longest_opened_row_bytes;
         const Loop rows = task.batch.empty() ? Loop{} : task.batch.front();
         const Index pitch = uses_scratch ? round_up(length / 2 * point_bytes, cache_line_bytes) : rows.output_stride;
         const Loop to_middle = to_stride(rows, pitch);
@@ -118,13 +140,22 @@ private:
         return chain_through_scratch(std::move(first), rows.length * pitch, std::move(second));
     }
 
+    // The inverse is twice the real part of the transform of the half spectrum, once its constant term is halved.
     SubplanPointer odd_real(const Task& task) {
         const Index length = task.axes.back().length;
-        const RowLayout whole{length, point_bytes, false};
         const RowLayout input = row_layout(task, Side::input);
-        SubplanPointer widen = input.is_real ? Subplans::copy(input, whole) : Subplans::mirror(input, length);
-        return chain_through_scratch(chain_through_output(std::move(widen), plan(inner_task(task, length, true))),
-                                     length * point_bytes, Subplans::copy(whole, row_layout(task, Side::output)));
+        const RowLayout output = row_layout(task, Side::output);
+        const RowLayout whole{length, point_bytes, false};
+        Task inner = inner_task(task, length, true);
+        if (output.is_real) inner.scale *= 2;
+        const RowRecipe recipe = costs_.real_row(length);
+        SubplanPointer chain = Subplans::copy(input, whole);
+        if (output.is_real) chain = chain_through_output(std::move(chain), Subplans::halve_constant_term());
+        chain = chain_through_output(std::move(chain),
+                                     recipe.method == RowMethod::bluestein
+                                         ? bluestein(inner, input.length, output.length, recipe.padded_length)
+                                         : plan(inner));
+        return chain_through_scratch(std::move(chain), length * point_bytes, Subplans::copy(whole, output));
     }
 
     // Goes through a contiguous copy of one side.
@@ -152,18 +183,23 @@ double row_cost(const Task& task, CostModel& costs) {
 
     double moves = task.is_real() ? costs.moves().transpose : 0;
     for (const Side side : {Side::input, Side::output}) {
-        if (task.is_odd_real() || !is_contiguous_on(task, side)) moves += costs.moves().scalar;
+        if (!is_contiguous_on(task, side)) {
+            moves += costs.moves().scalar;
+        } else if (task.is_odd_real()) {
+            moves += costs.moves().transpose;
+        }
     }
     // Rows in a group share their kernel calls, except for unfolding. A single row pays to go through the subplans.
     constexpr double unfolding_call_cost = 20;
     constexpr double walk_cost = 300;
     const double overhead =
         (takes_groups_of_rows(task, costs) ? 0 : walk_cost) + (task.is_real() ? unfolding_call_cost : 0);
-    return overhead + costs.row(length).cost + moves * static_cast<double>(length) / static_cast<double>(costs.lanes());
+    const double transform = task.is_odd_real() ? costs.real_row(length).cost : costs.row(length).cost;
+    return overhead + transform + moves * static_cast<double>(length) / static_cast<double>(costs.lanes());
 }
 
 bool takes_groups_of_rows(const Task& task, CostModel& costs) {
-    return !task.is_odd_real() && is_opened(task, costs) && is_contiguous_on(task, Side::input) &&
+    return !task.is_odd_real() && goes_along_rows(task, costs) && is_contiguous_on(task, Side::input) &&
            is_contiguous_on(task, Side::output);
 }
 

@@ -3,6 +3,7 @@
 
 #include "fft/engines/cpu/columns/column_transform.hpp"
 #include "fft/engines/cpu/roots.hpp"
+#include "fft/engines/cpu/subplans/one_kernel.hpp"
 
 namespace lamina::detail::cpu {
 namespace {
@@ -88,10 +89,30 @@ private:
     ColumnTransformPointer<Real> columns_;
 };
 
+template <class Real>
+SubplanPointer whole_rows_of(const Task& task, Index radix, const VectorUnit& unit) {
+    constexpr auto real_size = Index{sizeof(Real)};
+    const Index length = task.axes.back().length;
+    const Loop rows = task.batch.empty() ? Loop{} : task.batch.front();
+    const bool finishes_lines_soon = radix == unit.lanes || length <= 8 * unit.lanes;
+    const bool streams = task.prefers_streaming() && rows.output_stride % cache_line_bytes == 0 &&
+                         unit.can_stream(finishes_lines_soon ? Writing::in_order : Writing::scattered);
+    VectorTable<Real> twiddles = opening_twiddles<Real>(task, radix, unit.lanes);
+    const RowPass<Real> pass{length, sign_of<Real>(task.direction), 1, twiddles.data()};
+    return kernel_call<Real>(streams,
+                             [=, owned = std::move(twiddles), kernel = whole_row_kernel<Real>(radix, length / radix)](
+                                 const Real* source, Real* target, Stores stores, Prefetcher& prefetcher) {
+                                 kernel(pass, {source, rows.input_stride / real_size},
+                                        {target, rows.output_stride / real_size}, rows.length, stores, prefetcher);
+                             });
+}
+
 }  // namespace
 
 template <class Real>
 SubplanPointer opened_rows(const Task& task, Index radix, CostModel& costs) {
+    if (has_whole_row_kernel(radix, task.axes.back().length / radix, costs.lanes()))
+        return whole_rows_of<Real>(task, radix, costs.unit());
     return std::make_unique<OpenedRows<Real>>(task, radix, costs);
 }
 

@@ -18,7 +18,7 @@ public:
     Needs needs(int workers) const override { return {0, useful_workers(bytes(), workers)}; }
 
     void run(const std::byte* input, std::byte* output, RunContext context) const override {
-        context.workers = useful_workers(bytes(), context.workers);
+        if (context.workers > 1) context.workers = useful_workers(bytes(), context.workers);
         share_out(points_, bytes(), context, 0, [&](Index begin, Index end, RunContext own) {
             for (Index row = 0; row < rows_.length; ++row) {
                 body_(reinterpret_cast<const Real*>(input + row * rows_.input_stride),
@@ -44,38 +44,38 @@ SubplanPointer row_step(Index points, Body body, const Loop& rows = {}) {
 
 template <class Real>
 SubplanPointer RowSubplans<Real>::copy(RowLayout source, RowLayout target) {
-    return row_step<Real>(
-        target.length, [source, target](const Real* from, Real* to, Index begin, Index end, Prefetcher&) {
-            const Index from_stride = source.stride_bytes / Index{sizeof(Real)};
-            const Index to_stride = target.stride_bytes / Index{sizeof(Real)};
-            for (Index point = begin; point < end; ++point) {
-                const bool exists = point < source.length;
-                to[point * to_stride] = exists ? from[point * from_stride] : 0;
-                if (!target.is_real)
-                    to[point * to_stride + 1] = exists && !source.is_real ? from[point * from_stride + 1] : 0;
-            }
-        });
+    return row_step<Real>(target.length, [source, target, kernels = point_kernels<Real>()](
+                                             const Real* from, Real* to, Index begin, Index end, Prefetcher&) {
+        const Index from_stride = source.stride_bytes / Index{sizeof(Real)};
+        const Index to_stride = target.stride_bytes / Index{sizeof(Real)};
+        const Index middle = std::clamp(source.length, begin, end);
+        if (source.is_real && !target.is_real && from_stride == 1 && to_stride == 2) {
+            begin += kernels.widen_row(from + begin, to + 2 * begin, middle - begin);
+        } else if (!source.is_real && target.is_real && from_stride == 2 && to_stride == 1) {
+            begin += kernels.narrow_row(from + 2 * begin, to + begin, middle - begin);
+        } else if (!source.is_real && !target.is_real && from_stride == 2 && to_stride == 2) {
+            if (begin < middle) std::copy(from + 2 * begin, from + 2 * middle, to + 2 * begin);
+            return std::fill(to + 2 * middle, to + 2 * end, Real{0});
+        }
+        for (Index point = begin; point < end; ++point) {
+            const bool exists = point < middle;
+            to[point * to_stride] = exists ? from[point * from_stride] : 0;
+            if (!target.is_real)
+                to[point * to_stride + 1] = exists && !source.is_real ? from[point * from_stride + 1] : 0;
+        }
+    });
 }
 
 template <class Real>
-SubplanPointer RowSubplans<Real>::mirror(RowLayout source, Index length) {
-    const Index stride = source.stride_bytes / Index{sizeof(Real)};
-    return row_step<Real>(source.length,
-                          [stride, length](const Real* from, Real* to, Index begin, Index end, Prefetcher&) {
-                              if (begin == 0) {
-                                  to[0] = from[0];
-                                  to[1] = 0;
-                              }
-                              for (Index point = std::max<Index>(begin, 1); point < end; ++point) {
-                                  to[2 * point] = to[2 * (length - point)] = from[point * stride];
-                                  to[2 * point + 1] = from[point * stride + 1];
-                                  to[2 * (length - point) + 1] = -from[point * stride + 1];
-                              }
-                          });
+SubplanPointer RowSubplans<Real>::halve_constant_term() {
+    return row_step<Real>(1, [](const Real*, Real* term, Index, Index, Prefetcher&) {
+        term[0] /= 2;
+        term[1] = 0;
+    });
 }
 
 template <class Real>
-SubplanPointer RowSubplans<Real>::multiply(const std::vector<std::complex<double>>& factors, Index target_length) {
+SubplanPointer RowSubplans<Real>::multiply(std::span<const std::complex<double>> factors, Index target_length) {
     const auto length = static_cast<Index>(factors.size());
     VectorTable<Real> table(length);
     for (Index point = 0; point < length; ++point) table.set(point, factors[point]);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <complex>
-#include <vector>
+#include <span>
 
 #include <lamina/fft/options.hpp>
 
@@ -23,11 +23,11 @@ struct RowSubplans {
     // Pads with zeros or crops to the target's length, and adds or drops imaginary parts.
     static SubplanPointer copy(RowLayout source, RowLayout target);
 
-    // From half a spectrum to a contiguous whole one of odd length.
-    static SubplanPointer mirror(RowLayout source, Index length);
+    // In place, and drops that term's imaginary part.
+    static SubplanPointer halve_constant_term();
 
     // Contiguous, and maybe in place. The target is padded with zeros to its length.
-    static SubplanPointer multiply(const std::vector<std::complex<double>>& factors, Index target_length);
+    static SubplanPointer multiply(std::span<const std::complex<double>> factors, Index target_length);
 
     // Applies RealUnfolding to a row of even length, at least four vectors long. Contiguous, and maybe in place.
     static SubplanPointer unfold(Index length, fft::Direction direction, double scale, const Loop& rows);

@@ -15,7 +15,7 @@ namespace lamina::detail::cpu {
 struct RunContext {
     std::byte* scratch;  // aligned to a cache line
     int workers;
-    Team& team;
+    Team* team;                     // null for one worker
     Prefetcher& prefetcher;         // this thread's
     bool is_looking_ahead = false;  // an enclosing subplan is using the prefetcher for its own next item
     Index first_line = 0;  // of a twiddled sweep that does only some of its row's lines: a multiple of the lanes
@@ -60,7 +60,7 @@ void share_out(Index count, Index bytes, RunContext context, Index scratch_bytes
     const Index pieces_each =
         std::clamp<Index>(bytes / context.workers / tuning::piece_bytes, 1, tuning::most_pieces_each);
     const Index pieces = std::min(count, pieces_each * context.workers);
-    context.team.share(pieces, context.workers, [&](Index piece, int worker) {
+    context.team->share(pieces, context.workers, [&](Index piece, int worker) {
         Prefetcher prefetcher;
         work(count * piece / pieces, count * (piece + 1) / pieces,
              RunContext{context.scratch + worker * scratch_bytes, 1, context.team, prefetcher});

@@ -200,7 +200,7 @@ private:
 
 bool takes_one_kernel(const Task& task, const Loop& lane_axis, const VectorUnit& unit) {
     const Index length = task.axes.back().length;
-    return !task.is_real() && has_own_kernel(length) && length <= unit.largest_radix &&
+    return !task.is_real() && has_own_kernel(length) && length <= unit.longest_kernel &&
            lines_of(task, lane_axis, Side::input).are_contiguous() &&
            lines_of(task, lane_axis, Side::output).are_contiguous();
 }

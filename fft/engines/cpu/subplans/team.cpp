@@ -31,7 +31,6 @@ private:
 
 void Team::gather(int workers, FunctionRef<void(Team&)> lead) {
     Team team;
-    if (workers == 1) return lead(team);
     // If the workers run in turn, the leader is first and does everything.
     run_in_parallel(workers, [&](int worker) {
         if (worker == 0) {

@@ -99,6 +99,12 @@ TEST_CASE("a plan that measures keeps the fastest route, and changes no array in
     check_mentions(unmeasured.reason, {"not measured", "lack of memory"});
 }
 
+TEST_CASE("a plan that measures times the CPU engine's variants") {
+    const Device host = Device::open("host");
+    const fft::Explanation how = checked_forward(host, fft::Plan<c64>(host, {4}, {.measure = true}));
+    check_mentions(how.reason, {"us for cpu as estimated", "us for cpu by split rows", "us for cpu on one thread"});
+}
+
 TEST_CASE("an explanation still unpacks into its first five members") {
     auto [engine, input, output, scratch_bytes, reason] =
         fft::Explanation{fft::Engine::cpu, fft::Route::direct, fft::Route::staged, 8, "why", 2, 2};

@@ -7,6 +7,7 @@
 #include <lamina/threads.hpp>
 
 #include "fft/engines/cpu/transform.hpp"
+#include "fft/engines/cpu/variants.hpp"
 #include "tests/support/subjects.hpp"
 #include "tests/unit/fft/engines/cpu/problems.hpp"
 #include "tests/unit/fft/engines/cpu/trial.hpp"
@@ -99,6 +100,47 @@ TEST_CASE("problems large enough for threads and several panels are right") { ch
 
 TEST_CASE("many random problems are right", "[.long]") { check_random_problems(3000, 300000); }
 
+TEST_CASE("every variant of a plan is right") {
+    const std::vector<std::pair<Lengths, AxisList>> cases{{{128}, {0}},      {{1680}, {0}},   {{2025}, {0}},
+                                                          {{1009}, {0}},     {{19, 64}, {1}}, {{5, 448}, {1}},
+                                                          {{32, 32}, {0, 1}}};
+    for (int variant = 0; variant < std::ssize(detail::cpu::variant_names); ++variant) {
+        INFO(detail::cpu::variant_names[variant]);
+        for (const auto& [shape, axes] : cases) {
+            for (Problem problem : variants(shape, axes, variant % 2 == 1)) {
+                problem.variant = variant;
+                problem.scale = 0.25;
+                check_right(problem);
+            }
+        }
+    }
+}
+
+TEST_CASE("a split row is right with each radix, whether or not its bundles overlap") {
+    for (const Index width : {4, 7, 8, 10, 12, 13, 14, 15, 16, 32}) {
+        for (const Index parts : {9, 10, 14, 15, 24, 32, 49}) {
+            for (const auto precision : {Precision::f32, Precision::f64}) {
+                Problem problem = packed_problem(TransformKind::complex_to_complex, precision,
+                                                 {parts % 3 + 1, width * parts}, {1}, parts % 5 == 0);
+                problem.variant = static_cast<int>(detail::cpu::Variant::split_rows);
+                for (const auto direction : {fft::Direction::forward, fft::Direction::inverse}) {
+                    problem.direction = direction;
+                    check_right(problem);
+                }
+            }
+        }
+    }
+}
+
+TEST_CASE("batches of tiny planes are right, in place too, and however many are left over") {
+    for (const Lengths& shape :
+         {Lengths{16, 4, 4}, {37, 2, 2}, {19, 3, 5}, {70, 6, 6}, {331, 8, 8}, {17, 12, 14}, {24, 16, 16}}) {
+        for (const bool in_place : {false, true}) {
+            for (const Problem& problem : variants(shape, {1, 2}, in_place)) check_right(problem);
+        }
+    }
+}
+
 TEST_CASE("an axis with a few interleaved channels is right") {
     for (const Index channels : {2, 3, 4, 7}) {
         for (const Index length : {4, 60, 173}) {
@@ -133,6 +175,7 @@ TEST_CASE("the RMS error is at most 1.5 times FFTW's") {
         check_accurate({8192 / length + 8, length}, {1});
     }
     for (const Index length : {4096, 6110, 10007, 65536, 65537}) check_accurate({length}, {0});
+    for (const Index length : {257, 1009, 1125, 2039, 44100}) check_accurate({3, length}, {1});
     check_accurate({32, 30, 32}, {0, 1, 2});
     check_accurate({1024, 16}, {0});
 }
@@ -144,7 +187,11 @@ TEST_CASE("the RMS error is at most 1.5 times FFTW's at every length to 1200, an
 
 TEST_CASE("a long row is right, whether its steps meet in scratch or in the output") {
     for (const bool in_place : {false, true}) {
-        for (const Problem& problem : variants({110592}, {0}, in_place)) check_right(problem);
+        for (Problem problem : variants({110592}, {0}, in_place)) {
+            check_right(problem);
+            problem.variant = static_cast<int>(detail::cpu::Variant::four_steps);
+            check_right(problem);
+        }
     }
 }
 
@@ -165,6 +212,7 @@ TEST_CASE("one plan serves several threads at once", "[threads]") {
     for (const auto kind : {TransformKind::complex_to_complex, TransformKind::complex_to_real}) {
         check_right(packed_problem(kind, Precision::f32, {3, 128, 260}, {1, 2}), {.callers = 3});
         check_right(packed_problem(kind, Precision::f64, {1 << 16}, {0}), {.callers = 3});
+        check_right(packed_problem(kind, Precision::f64, {2 * 15 * 7 * 7 * 45}, {0}));
     }
 }
 

@@ -1,0 +1,212 @@
+// Passes along contiguous rows, with real and imaginary parts apart. A twiddle then costs half the loads and no
+// shuffle.
+#include <tuple>
+
+#include "core/support/simd_targets.hpp"
+#include "fft/engines/cpu/kernels/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "fft/engines/cpu/kernels/split_passes.cpp"
+#include <hwy/foreach_target.h>
+
+#include "fft/engines/cpu/kernels/butterflies-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace lamina::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+template <class Real>
+struct SplitOpenings {
+    using Kernel = SplitKernel<Real>;
+    using S = Simd<Real>;
+    using Vector = typename S::Vector;
+    static constexpr int lanes = S::lanes;
+
+    template <int First, int Second>
+    static constexpr Kernel kernel() {
+        if constexpr (has_split_kernel(SplitStage::opening, First * Second, this_unit<Real>)) return run<First, Second>;
+        return nullptr;
+    }
+
+    template <int First, int Second>
+    static void run(const SplitPass<Real>& pass, Panel<const Real> source, Panel<Real> target, Index rows,
+                    Stores /*stores*/, Prefetcher& prefetcher) {
+        constexpr int width = First * Second;
+        constexpr int bundles = divide_up(width, 2 * lanes);
+        const Butterfly butterfly{Interleaved<Real>(pass.sign)};
+        const Index pitch = 2 * pass.parts;
+        const Index parts = pass.chosen_parts;
+        const Real scale = pass.scale;
+        const std::int32_t* places = pass.places;
+        const Index real_offset = pass.sign > 0 ? 0 : S::reals;
+        Prefetcher::Progress progress(prefetcher);
+        for (Index row = 0; row < rows; ++row) {
+            for (Index next = 0; next < parts; next += lanes) {
+                progress.advance(width);
+                const Index part = opaque(std::min(next, parts - lanes));
+                InPanel<Real> inputs{{source.row(row) + 2 * part, pitch}};
+                InRegisters<Real, width> outputs;
+                butterfly.template composite<First, Second>(inputs, outputs);
+                outputs.scale(scale);
+                LAMINA_UNROLL
+                for (int bundle = 0; bundle < bundles; ++bundle) {
+                    Real* first = target.row(row) + 2 * bundle * S::reals;
+                    store_bundles(outputs.values + first_of_bundle(bundle, width, lanes), first + real_offset,
+                                  first + S::reals - real_offset, places + part);
+                }
+            }
+        }
+    }
+
+    // Each lane of `points` becomes a bundle. That is a transpose of reals, which parts them from the imaginaries too.
+    static LAMINA_INLINE void store_bundles(const Vector* points, Real* reals, Real* imaginaries,
+                                            const std::int32_t* places) {
+        Vector lower[lanes];
+        Vector upper[lanes];
+        LAMINA_UNROLL
+        for (int pair = 0; pair < lanes; ++pair) {
+            const Vector first = points[number_in_bundle<Real>(2 * pair, lanes)];
+            const Vector second = points[number_in_bundle<Real>(2 * pair + 1, lanes)];
+            lower[pair] = S::zip_lower(first, second);
+            upper[pair] = S::zip_upper(first, second);
+        }
+        S::transpose(lower);
+        S::transpose(upper);
+        LAMINA_UNROLL
+        for (int lane = 0; lane < lanes; ++lane) {
+            const Index place = places[lane];
+            if constexpr (sizeof(Real) == sizeof(double)) {
+                S::store(lower[lane], reals + place);
+                S::store(upper[lane], imaginaries + place);
+            } else {
+                const Vector* both = (lane % 2 == 0 ? lower : upper) + lane / 2 * 2;
+                S::store(both[0], reals + place);
+                S::store(both[1], imaginaries + place);
+            }
+        }
+    }
+};
+
+// One butterfly of a later pass.
+template <class Real, SplitStage Stage>
+struct Bundles {
+    using S = Simd<Real>;
+    using Vector = typename Split<Real>::Vector;
+
+    HWY_INLINE void begin_loads() {}
+
+    LAMINA_INLINE Vector load(int point) const {
+        const Vector value = Split<Real>::load(source.row(point));
+        return point == 0 ? value : Split<Real>::times(value, Split<Real>::load(twiddles + (point - 1) * 2 * S::reals));
+    }
+
+    template <std::size_t Count>
+    LAMINA_INLINE void store(const Vector* values, const std::array<int, Count>& points) {
+        if (Stage != SplitStage::middle && S::can_stream && stores == Stores::streaming) {
+            LAMINA_UNROLL
+            for (std::size_t index = 0; index < Count; ++index) put(values[index], points[index], Stores::streaming);
+        } else {
+            LAMINA_UNROLL
+            for (std::size_t index = 0; index < Count; ++index) put(values[index], points[index], Stores::cached);
+        }
+    }
+
+    HWY_INLINE void put(Vector value, int point, Stores how) const {
+        if constexpr (Stage == SplitStage::inverse_closing) value = {value.imaginary, value.real};
+        if constexpr (Stage != SplitStage::middle) {
+            value = {S::zip_lower(value.real, value.imaginary), S::zip_upper(value.real, value.imaginary)};
+        }
+        S::put(value.real, target.row(point), how);
+        S::put(value.imaginary, target.row(point) + S::reals, how);
+    }
+
+    Panel<const Real> source;
+    Panel<Real> target;
+    const Real* twiddles;
+    Stores stores;
+};
+
+template <class Real, SplitStage Stage>
+struct SplitPasses {
+    using Kernel = SplitKernel<Real>;
+    static constexpr Index bundle_reals = 2 * Simd<Real>::reals;
+
+    template <int First, int Second>
+    static constexpr Kernel kernel() {
+        if constexpr (has_split_kernel(Stage, First * Second, this_unit<Real>)) return run<First, Second>;
+        return nullptr;
+    }
+
+    template <int First, int Second>
+    static void run(const SplitPass<Real>& pass, Panel<const Real> source, Panel<Real> target, Index rows,
+                    Stores stores, Prefetcher& prefetcher) {
+        constexpr int radix = First * Second;
+        const Butterfly butterfly{Split<Real>()};
+        const Index part_reals = pass.part_reals;
+        const Index overlap = Stage == SplitStage::middle ? 0 : part_reals - 2 * pass.width;
+        const Index source_stride = pass.parts * part_reals;
+        const Index target_stride = source_stride - pass.parts * overlap;
+        const Index source_run = pass.chosen_parts * part_reals;
+        const Index source_jump = source.pitch - source_run;
+        const Index target_jump = target.pitch - source_run + pass.chosen_parts * overlap;
+        const Real* const twiddles = pass.twiddles;
+        const Real* const twiddles_end = twiddles + source_run * (radix - 1);
+        const Real* from = source.data;
+        Real* to = target.data;
+        const Real* twiddle = twiddles;
+        Prefetcher::Progress progress(prefetcher);
+        // One flat loop, since the early passes have one or two butterflies in each row.
+        for (Index left_of_part = part_reals;;) {
+            progress.advance(2 * radix);
+            if (overlap > 0 && (left_of_part -= bundle_reals) == 0) {
+                left_of_part = part_reals;
+                to -= overlap;
+            }
+            to = opaque(to);
+            from = Stage == SplitStage::middle ? to : opaque(from);
+            Bundles<Real, Stage> bundles{{from, source_stride}, {to, target_stride}, opaque(twiddle), stores};
+            butterfly.template composite<First, Second>(bundles, bundles);
+            from += bundle_reals;
+            to += bundle_reals;
+            twiddle += (radix - 1) * bundle_reals;
+            if (twiddle != twiddles_end) continue;
+            if (--rows == 0) return;
+            twiddle = twiddles;
+            from += source_jump;
+            to += target_jump;
+        }
+    }
+};
+
+template <class Real>
+SplitKernel<Real> find_split(SplitStage stage, Index radix) {
+    using enum SplitStage;
+    if (stage == opening) return find_kernel<SplitOpenings<Real>>(radix);
+    if (stage == middle) return find_kernel<SplitPasses<Real, middle>>(radix);
+    if (stage == forward_closing) return find_kernel<SplitPasses<Real, forward_closing>>(radix);
+    return find_kernel<SplitPasses<Real, inverse_closing>>(radix);
+}
+
+std::tuple<SplitKernel<float>, SplitKernel<double>> both_split_kernels(SplitStage stage, Index radix) {
+    return {find_split<float>(stage, radix), find_split<double>(stage, radix)};
+}
+
+}  // namespace
+}  // namespace lamina::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lamina::detail::cpu {
+
+HWY_EXPORT(both_split_kernels);
+
+template <class Real>
+SplitKernel<Real> split_kernel(SplitStage stage, Index radix) {
+    return std::get<SplitKernel<Real>>(HWY_DYNAMIC_DISPATCH(both_split_kernels)(stage, radix));
+}
+
+template SplitKernel<float> split_kernel<float>(SplitStage, Index);
+template SplitKernel<double> split_kernel<double>(SplitStage, Index);
+
+}  // namespace lamina::detail::cpu
+#endif
