@@ -96,15 +96,18 @@ Job resampling_job(const Queue& queue, Index blocks) {
     constexpr Index taps = 24;  // for each output
     const auto signal = drawn<float>(queue, {blocks * down + taps}, 19);
     const auto filter = drawn<float>(queue, {up, taps}, 7);  // a row for each phase
-    const auto out = drawn<float>(queue, {1, blocks, up}, 1);
+    // The tables cover several blocks, so that the rows of the sum are long. `blocks` is a multiple of this.
+    constexpr Index span = 8;
+    const auto out = drawn<float>(queue, {1, blocks / span, span * up}, 1);
 
-    const Array<float> weights(queue.device(), {taps, 1, up});
-    const Array<Index> offsets(queue.device(), {taps, 1, up});
+    const Array<float> weights(queue.device(), {taps, 1, span * up});
+    const Array<Index> offsets(queue.device(), weights.shape());
     const auto tap = indices(weights.shape(), 0);
+    const auto position = arange(span * up) * down;
     const auto enqueue = [=] {
-        assign(queue, weights, take(filter.array, arange(up) * down % up * taps + tap));
-        assign(queue, offsets, floor_divide(arange(up) * down, up) + tap);
-        sum(queue, out.array, weights * take(signal.array, indices({blocks, 1}, 0) * down + offsets));
+        assign(queue, weights, take(filter.array, position % up * taps + tap));
+        assign(queue, offsets, floor_divide(position, up) + tap);
+        sum(queue, out.array, weights * take(signal.array, indices({blocks / span, 1}, 0) * (span * down) + offsets));
     };
     const auto loop = [blocks, results = out.data(), samples = signal.data(), phases = filter.data()] {
         for (Index at = 0; at < blocks * up; ++at) {
