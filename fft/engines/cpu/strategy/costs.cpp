@@ -60,6 +60,15 @@ bool needs_convolution(Index length) { return length > 1 && prime_factors(length
 
 bool suits_rader(Index length) { return length >= 37 && prime_factors(length).size() == 1; }
 
+// A row of a smaller prime is summed directly, although that leaves lanes empty. By a convolution its error would be
+// more than 1.5 times FFTW's.
+constexpr Index least_convolved_row = 47;
+constexpr Index least_convolved_real_row = 101;
+
+bool may_convolve_row(Index length) {
+    return needs_convolution(length) || (suits_rader(length) && length >= least_convolved_row);
+}
+
 // The lengths with small factors that can hold a convolution of `least` points, and are not much longer.
 std::vector<Index> padded_lengths(Index least) {
     std::vector<Index> lengths;
@@ -258,8 +267,8 @@ const RowRecipe& CostModel::row(Index length) {
     RowRecipe best = weighted(four_step(length), Variant::four_steps);
     keep_cheaper(best, weighted(opened(length), Variant::opened_rows));
     keep_cheaper(best, weighted(split(length), Variant::split_rows));
-    if (needs_convolution(length) || suits_rader(length)) keep_cheaper(best, bluestein(length, length));
-    if (suits_rader(length) && length * point_bytes() <= tuning::longest_rader_row_bytes &&
+    if (may_convolve_row(length)) keep_cheaper(best, bluestein(length, length));
+    if (may_convolve_row(length) && suits_rader(length) && length * point_bytes() <= tuning::longest_rader_row_bytes &&
         !needs_convolution(length - 1)) {
         const double each = moves().scalar * 1.5 + load_and_store_cost + product_cost;
         keep_cheaper(best, {.cost = 2 * row(length - 1).cost + each * vectors_in(length), .method = RowMethod::rader});
@@ -268,8 +277,9 @@ const RowRecipe& CostModel::row(Index length) {
 }
 
 RowRecipe CostModel::real_row(Index length) {
+    if (suits_rader(length) && length < least_convolved_real_row) return {};
     RowRecipe best = row(length);
-    if (needs_convolution(length) || suits_rader(length)) keep_cheaper(best, bluestein(length, halved_length(length)));
+    if (may_convolve_row(length)) keep_cheaper(best, bluestein(length, halved_length(length)));
     return best;
 }
 

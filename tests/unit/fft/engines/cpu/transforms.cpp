@@ -16,6 +16,7 @@ namespace lamina::test::cpu {
 namespace {
 
 using detail::cpu::Residence;
+using detail::cpu::Variant;
 using Lengths = std::vector<Index>;
 using AxisList = std::vector<std::size_t>;
 
@@ -38,8 +39,9 @@ void check_right(const Problem& problem, const TrialOptions& options = {}) {
     CHECK(faults.empty());
 }
 
-void check_accurate(const Lengths& shape, const AxisList& axes) {
-    for (const Problem& problem : variants(shape, axes)) {
+void check_accurate(const Lengths& shape, const AxisList& axes, Variant variant = Variant::estimated) {
+    for (Problem problem : variants(shape, axes)) {
+        problem.variant = static_cast<int>(variant);
         INFO(describe(problem));
         const Verdict verdict = run_trial(problem);
         INFO(verdict.faults);
@@ -122,7 +124,7 @@ TEST_CASE("a split row is right with each radix, whether or not its bundles over
             for (const auto precision : {Precision::f32, Precision::f64}) {
                 Problem problem = packed_problem(TransformKind::complex_to_complex, precision,
                                                  {parts % 3 + 1, width * parts}, {1}, parts % 5 == 0);
-                problem.variant = static_cast<int>(detail::cpu::Variant::split_rows);
+                problem.variant = static_cast<int>(Variant::split_rows);
                 for (const auto direction : {fft::Direction::forward, fft::Direction::inverse}) {
                     problem.direction = direction;
                     check_right(problem);
@@ -175,13 +177,17 @@ TEST_CASE("the RMS error is at most 1.5 times FFTW's") {
         check_accurate({8192 / length + 8, length}, {1});
     }
     for (const Index length : {4096, 6110, 10007, 65536, 65537}) check_accurate({length}, {0});
-    for (const Index length : {257, 1009, 1125, 2039, 44100}) check_accurate({3, length}, {1});
+    for (const Index length : {47, 101, 131, 257, 1009, 1125, 2039, 44100})
+        check_accurate({8192 / length + 1, length}, {1}, Variant::rows);
     check_accurate({32, 30, 32}, {0, 1, 2});
     check_accurate({1024, 16}, {0});
 }
 
 TEST_CASE("the RMS error is at most 1.5 times FFTW's at every length to 1200, and in long rows", "[.long]") {
-    for (Index length = 5; length <= 1200; ++length) check_accurate({16384 / length, length}, {1});
+    for (Index length = 5; length <= 1200; ++length) {
+        for (const Variant variant : {Variant::estimated, Variant::rows})
+            check_accurate({16384 / length, length}, {1}, variant);
+    }
     for (const Index length : {100003, 1000000, 1 << 20, 1 << 22}) check_accurate({length}, {0});
 }
 
@@ -189,7 +195,7 @@ TEST_CASE("a long row is right, whether its steps meet in scratch or in the outp
     for (const bool in_place : {false, true}) {
         for (Problem problem : variants({110592}, {0}, in_place)) {
             check_right(problem);
-            problem.variant = static_cast<int>(detail::cpu::Variant::four_steps);
+            problem.variant = static_cast<int>(Variant::four_steps);
             check_right(problem);
         }
     }
