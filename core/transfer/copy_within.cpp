@@ -43,6 +43,7 @@ void copy_disjoint(const Queue& queue, const View& source, const View& target) {
     const bool is_packed = is_contiguous(source.layout) && is_contiguous(target.layout);
     const bool is_hidden = !is_device_visible(source) && !is_device_visible(target);
     if (is_packed && !is_hidden) return copy_one_run(queue, source, target);
+    if (is_tiny_on_host(target)) return copy_tiny(host_address(source), source.layout.strides, target);
     Runs runs = runs_of(std::array{target.layout, source.layout});
     if (is_hidden) return copy_on_host(queue, std::move(runs), source, target);
     if (runs.nest.axes.empty()) return copy_one_run(queue, source, target);

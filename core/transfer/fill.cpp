@@ -51,7 +51,14 @@ void fill_view(const Queue& queue, const View& target, std::span<const std::byte
     constexpr std::string_view operation = "fill";
     require_on_device(operation, "the target", target, state_of(queue, operation).device().handle());
     require_writable(operation, "the target", target);
-    if (!has_no_elements(target)) fill_with_pattern(queue, target, shortest_pattern(element));
+    if (has_no_elements(target)) return;
+    const bool is_whole_element = std::ssize(element) == target.layout.element_size;  // unlike clear_view's one byte
+    if (is_whole_element && !is_contiguous(target.layout) && is_tiny_on_host(target)) {
+        Strides standing_still;
+        while (standing_still.size() < target.layout.shape.size()) standing_still.push_back(0);
+        return copy_tiny(element.data(), standing_still, target);
+    }
+    fill_with_pattern(queue, target, shortest_pattern(element));
 }
 
 void clear_view(const Queue& queue, const View& target) { fill_view(queue, target, std::array{std::byte{0}}); }

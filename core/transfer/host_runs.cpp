@@ -2,7 +2,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/device/device_state.hpp"
 #include "core/elementwise/host_walker.hpp"
+#include "core/layout/extent.hpp"
+#include "core/memory/block.hpp"
 #include "core/memory/views.hpp"
 #include "core/support/threads.hpp"
 #include "core/transfer/runs.hpp"
@@ -115,7 +118,34 @@ void fill_run(std::byte* target, std::size_t bytes, std::span<const std::byte> p
     }
 }
 
+// Element by element in C order, from `axis` inwards. The layout is the target's.
+void copy_elements(std::byte* target, const Layout& layout, const std::byte* source, const Strides& source_strides,
+                   Index axis, auto size) {
+    const Index rank = rank_of(layout);
+    if (rank == 0) return copy_row(target, 0, source, 0, 1, size);
+    const Index length = layout.shape[axis];
+    const Index target_step = step_along(layout, axis);
+    const Index source_step = length == 1 ? 0 : source_strides[axis];
+    if (axis == rank - 1) return copy_row(target, target_step, source, source_step, length, size);
+    for (Index at = 0; at < length; ++at)
+        copy_elements(target + at * target_step, layout, source + at * source_step, source_strides, axis + 1, size);
+}
+
 }  // namespace
+
+bool is_tiny_on_host(const View& target) {
+    constexpr Index most_elements = 256;
+    constexpr Index most_bytes = 4096;
+    const Block& block = *Access::state(target.buffer).block;
+    const Index count = element_count(target.layout.shape);
+    return block.device.traits().runs_at_once && !block.is_read_only && count <= most_elements &&
+           count * target.layout.element_size <= most_bytes;
+}
+
+void copy_tiny(const std::byte* source, const Strides& source_strides, const View& target) {
+    with_size(target.layout.element_size,
+              [&](auto size) { copy_elements(host_address(target), target.layout, source, source_strides, 0, size); });
+}
 
 void copy_bytes(const std::byte* source, std::span<std::byte> target) {
     parallel_for(std::ssize(target), bytes_per_thread, [&](Index begin, Index end) {

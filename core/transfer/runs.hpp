@@ -36,4 +36,9 @@ inline bool is_worth_transposing(const Tiling& tiling, Index element_bytes) {
     return transposes(tiling) && element_bytes <= 32 && std::min(tiling.x.length, tiling.y.length) >= 8;
 }
 
+// Whether a view can be written now, and has so few elements that moving them one by one is faster than planning how.
+bool is_tiny_on_host(const View& target);
+// To such a view, from disjoint elements of its shape and size.
+void copy_tiny(const std::byte* source, const Strides& source_strides, const View& target);
+
 }  // namespace lamina::detail
