@@ -31,7 +31,7 @@ Evaluation::Evaluation(std::string_view operation, const Queue& queue, const Typ
 }
 
 void Evaluation::assign(const SharedNode& expression) const {
-    if (!repeat_assignment(queue_, out_, expression)) assign_anew(expression);
+    if (!repeat_assignment(queue_, out_.view, out_.type, expression)) assign_anew(expression);
 }
 
 void Evaluation::assign_anew(const SharedNode& expression) const {
@@ -85,6 +85,13 @@ bool Evaluation::overlaps_output(const Lowered& lowered, std::size_t input) cons
     return lowered.program.roles[input] == Role::elements && may_overlap(lowered.inputs[input], out_.view);
 }
 
+bool Evaluation::reads_output(const Lowered& lowered) const {
+    for (std::size_t input = 0; input < lowered.inputs.size(); ++input) {
+        if (overlaps_output(lowered, input)) return true;
+    }
+    return false;
+}
+
 // The inputs that writing the output would spoil.
 std::vector<View*> Evaluation::inputs_at_risk(Lowered& lowered) const {
     std::vector<View*> at_risk;
@@ -128,9 +135,9 @@ void Evaluation::run(Pass pass, std::span<const View> operands) const {
 
 }  // namespace expressions
 
-void assign_view(const Queue& queue, const TypedView& out, const SharedNode& expression) {
-    if (expressions::repeat_assignment(queue, out, expression)) return;
-    expressions::Evaluation("assign", queue, out).assign_anew(expression);
+void assign_view(const Queue& queue, const View& out, NumberType type, const SharedNode& expression) {
+    if (expressions::repeat_assignment(queue, out, type, expression)) return;
+    expressions::Evaluation("assign", queue, {out, type}).assign_anew(expression);
 }
 
 }  // namespace lamina::detail

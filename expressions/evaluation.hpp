@@ -43,6 +43,7 @@ private:
     // Sets the output to an array of its shape.
     void assign_array(const TypedView& source) const;
     bool overlaps_output(const Lowered& lowered, std::size_t input) const;
+    bool reads_output(const Lowered& lowered) const;
     std::vector<View*> inputs_at_risk(Lowered& lowered) const;
     bool protect(std::span<View* const> at_risk) const;
     // `walk` is the pass's way through `target`.

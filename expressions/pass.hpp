@@ -22,6 +22,7 @@ struct Pass {
     std::optional<Reduction> reduction;
     Tiling tiling;
     std::optional<Scatter> scatter = std::nullopt;
+    bool writes_positions_only = false;  // of a search on the host, in place of whole Candidates
 };
 
 inline NumberType operand_type(const Pass& pass, std::size_t operand) {

@@ -96,10 +96,7 @@ void Evaluation::reduce(Reduction reduction, const SharedNode& expression) const
         fail<InvalidArgument>(operation_, "the expression has shape ", shape, ", so there is nothing to choose from");
     }
 
-    bool is_direct = type == out_.type && is_device_visible(out_.view);
-    for (std::size_t input = 0; count > 0 && input < formula.inputs.size(); ++input) {
-        is_direct = is_direct && !overlaps_output(formula, input);
-    }
+    const bool is_direct = type == out_.type && is_device_visible(out_.view) && (count == 0 || !reads_output(formula));
     const View results = is_direct ? out_.view : scratch(kept, type);
     if (count == 0) {
         clear_view(queue_, results);
@@ -120,6 +117,17 @@ void Evaluation::search(Reduction reduction, const SharedNode& expression, const
     const Shape& kept = out_.view.layout.shape;
     const NumberType type = accumulator_type(reduction, *expression, Lane::i32, open_precision(queue_));
     Lowered formula = lowered(expression, type, shape, positions_among_reduced(shape, kept));
+    if (!runs_kernels() && !reads_output(formula)) {
+        // Along short rows, writing the candidates and reading them again would take longer than the search.
+        const Operands operands = operands_of(out_.view, broadcast(out_.view.layout, shape), formula);
+        if (ReductionPass plan = reduction_pass(operands.walks, processor()); plan.partial_shape.empty()) {
+            return run({.program = std::move(formula.program),
+                        .reduction = reduction,
+                        .tiling = std::move(plan.tiling),
+                        .writes_positions_only = true},
+                       operands.views);
+        }
+    }
     const View winners = scratch(kept, element_type<Candidate>);
     reduce_in_passes(reduction, std::move(formula), {winners.buffer, broadcast(winners.layout, shape)});
     assign(positions_of_candidates(winners));

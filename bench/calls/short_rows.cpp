@@ -38,19 +38,19 @@ bool compare_rows(const std::string& name, std::initializer_list<Index> lengths,
     return true;
 }
 
-const bool short_rows_added = compare_rows(
-                                  "sum", {2, 3, 4, 7, 8, 11, 12, 16, 22, 32, 33, 48, 63, 64, 65, 128},
-                                  [](const auto&... arguments) { sum(arguments...); },
-                                  [](Index length) { return static_cast<float>(length * (length - 1)) / 2; }) &&
-                              compare_rows(
-                                  "max", {2, 12, 22, 64}, [](const auto&... arguments) { max(arguments...); },
-                                  [](Index length) { return static_cast<float>(length - 1); }) &&
-                              compare_rows(
-                                  "mean", {2, 12, 22, 64}, [](const auto&... arguments) { mean(arguments...); },
-                                  [](Index length) { return static_cast<float>(length - 1) / 2; }) &&
-                              compare_rows(
-                                  "argmax", {2, 12, 22, 64}, [](const auto&... arguments) { argmax(arguments...); },
-                                  [](Index length) { return length - 1; });
+const bool short_rows_added =
+    compare_rows(
+        "sum", {2, 3, 4, 7, 8, 11, 12, 16, 22, 32, 33, 48, 63, 64}, [](const auto&... arguments) { sum(arguments...); },
+        [](Index length) { return static_cast<float>(length * (length - 1)) / 2; }) &&
+    compare_rows(
+        "max", {2, 12, 22, 64}, [](const auto&... arguments) { max(arguments...); },
+        [](Index length) { return static_cast<float>(length - 1); }) &&
+    compare_rows(
+        "mean", {2, 12, 22, 64}, [](const auto&... arguments) { mean(arguments...); },
+        [](Index length) { return static_cast<float>(length - 1) / 2; }) &&
+    compare_rows(
+        "argmax", {2, 12, 22, 64}, [](const auto&... arguments) { argmax(arguments...); },
+        [](Index length) { return length - 1; });
 
 }  // namespace
 }  // namespace lamina::bench

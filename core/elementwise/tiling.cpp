@@ -13,6 +13,10 @@ constexpr Index cpu_tile_elements = 16384;
 constexpr Index cpu_shortest_row = 12;    // below this, vectors are better laid along another axis
 constexpr Index cpu_crossing_span = 128;  // of x, when a tile's cache lines are shared along y
 constexpr Index cpu_row_accumulators = 256;
+// A reduced row up to this long costs more to start and to fold than to read, so many are reduced side by side.
+constexpr Index cpu_longest_short_row = max_terms;
+constexpr Index cpu_short_rows_bytes = 16384;  // of such a tile, which is read once for each place in a row
+constexpr Index cpu_fewest_short_rows = 64;
 constexpr Index gpu_elements_per_thread = 8;
 constexpr Index gpu_warp = 32;
 constexpr Index gpu_threads_to_fill = 1 << 18;
@@ -99,6 +103,15 @@ std::size_t largest_input(std::span<const Layout> operands) {
 
 bool is_reduced(const Axis& axis) { return axis.strides[0] == 0; }
 
+// The axis that counts the rows, if the reduction is along short rows alone and there are enough of them.
+Loops::iterator across_short_rows(Loops& loops) {
+    if (std::ranges::count_if(loops, is_reduced) != 1 || !is_reduced(loops.front())) return loops.end();
+    const Index length = loops.front().length;
+    if (length > cpu_longest_short_row) return loops.end();
+    return std::find_if(loops.begin() + 1, loops.end(),
+                        [&](const Axis& axis) { return axis.length >= std::max(length / 4, cpu_shortest_row); });
+}
+
 // If results are left to combine, points the output at a packed array of them, and describes the pass after.
 ReductionPass with_partials(Tiling tiling, const Layout& output) {
     std::vector<std::pair<Axis*, Index>> results{{&tiling.x, tiling.reduces_x ? tiling.x_tiles() : tiling.x.length},
@@ -175,7 +188,9 @@ ReductionPass reduction_pass(std::span<const Layout> operands, Processor process
     auto [loops, shifts] = simplified(nest_of(operands), lead);
     Tiling tiling;
     tiling.shifts = std::move(shifts);
-    tiling.x = take(loops, row_axis(loops, processor), operands.size());
+    const auto across = processor == Processor::cpu ? across_short_rows(loops) : loops.end();
+    const bool has_short_rows = across != loops.end();
+    tiling.x = take(loops, has_short_rows ? across : row_axis(loops, processor), operands.size());
     tiling.y = take(loops, std::find_if(loops.begin(), loops.end(), is_reduced), operands.size());
     tiling.reduces_x = is_reduced(tiling.x);
     tiling.reduces_y = true;
@@ -186,6 +201,11 @@ ReductionPass reduction_pass(std::span<const Layout> operands, Processor process
         if (tiling.reduces_x && tiling.x.strides[lead] == operands[lead].element_size) tiling.group = group;
         set_gpu_lanes(tiling, tiling.reduces_x ? TileShape::rows : TileShape::square);
         terms = std::clamp(element_count(operands[0].shape) / gpu_threads_to_fill, gpu_elements_per_thread, max_terms);
+    } else if (has_short_rows) {
+        const Index row_bytes = tiling.y.length * operands[lead].element_size;
+        const auto rows =
+            static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(cpu_short_rows_bytes / row_bytes)));
+        tiling.x_lanes = lanes_for(tiling.x.length, std::clamp(rows, cpu_fewest_short_rows, max_accumulators));
     } else {
         tiling.x_lanes = lanes_for(tiling.x.length, tiling.reduces_x ? cpu_row_accumulators : max_accumulators);
     }

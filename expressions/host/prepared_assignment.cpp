@@ -35,7 +35,8 @@ PreparedAssignment::PreparedAssignment(const TypedView& out, const Outline& form
       blocks_(block_program_of(pass_)),
       code_(machine_code_for(pass_, blocks_)),
       worker_(pass_, blocks_, code_ ? code_->loop : nullptr),
-      addresses_(pass_.tiling.shifts.size()) {
+      addresses_(pass_.tiling.shifts.size()),
+      is_one_tile_(pass_.tiling.tile_count() == 1) {
     const auto nodes = formula.nodes();
     const auto first_mention = [&](const Node* node) {
         return static_cast<std::size_t>(std::ranges::find(nodes, node) - nodes.begin());
@@ -56,8 +57,6 @@ PreparedAssignment::PreparedAssignment(const TypedView& out, const Outline& form
         const Sources::Number& number = sources.numbers[step.number];
         scalars_.push_back({constant.value, step.lane, first_mention(number.node), number.part});
     }
-    const Tiling& tiling = pass_.tiling;
-    if (tiling.tile_count() == 1) only_tile_.emplace(HostTile{tiling, addresses_, 0, tiling.x.length, tiling.y.length});
 }
 
 void PreparedAssignment::note_array(const TypedView& out, const TypedView& array, std::size_t node,
@@ -83,9 +82,9 @@ std::size_t PreparedAssignment::bytes() const {
            pass_.program.instructions.size() * bytes_for_a_step + blocks_.bytes + (code_ ? code_->bytes() : 0);
 }
 
-bool PreparedAssignment::try_run(const DeviceState& host, const TypedView& out, const Outline& formula) {
-    if (out.type != output_type_ || !output_.matches(out.view.layout) ||
-        !std::ranges::equal(formula.signatures(), signatures_) || !bind_arrays(host, out.view, formula.nodes()) ||
+bool PreparedAssignment::try_run(const DeviceState& host, const View& out, NumberType type, const Outline& formula) {
+    if (type != output_type_ || !output_.matches(out.layout) ||
+        !std::ranges::equal(formula.signatures(), signatures_) || !bind_arrays(host, out, formula.nodes()) ||
         !bind_numbers(formula.nodes()))
         return false;
     run();
@@ -120,7 +119,7 @@ bool PreparedAssignment::bind_numbers(std::span<const Node* const> nodes) {
 }
 
 void PreparedAssignment::run() {
-    if (only_tile_) return worker_.run(*only_tile_);
+    if (is_one_tile_) return worker_.assign_only_tile(pass_.tiling, addresses_);
     for_each_tile(pass_.tiling, addresses_, 1, [&](const HostTile& tile) { worker_.run(tile); });
 }
 

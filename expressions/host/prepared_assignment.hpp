@@ -22,7 +22,7 @@ public:
     std::size_t bytes() const;
 
     // False, with no array changed, unless the call would pass the same checks and make the same pass.
-    bool try_run(const DeviceState& host, const TypedView& out, const Outline& formula);
+    bool try_run(const DeviceState& host, const View& out, NumberType type, const Outline& formula);
 
 private:
     // `node` is a position in the outline.
@@ -67,7 +67,7 @@ private:
     std::shared_ptr<const MachineCode> code_;
     Worker worker_;
     std::vector<std::byte*> addresses_;  // of each operand's element (0, ..., 0), in the latest call
-    std::optional<HostTile> only_tile_;
+    bool is_one_tile_;
 };
 
 }  // namespace lamina::detail::expressions

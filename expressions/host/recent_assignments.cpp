@@ -10,9 +10,9 @@ namespace {
 
 class RecentAssignments final : public backend::Resource {
 public:
-    bool try_run(const DeviceState& host, const TypedView& out, const Outline& formula) {
+    bool try_run(const DeviceState& host, const View& out, NumberType type, const Outline& formula) {
         for (const Entry& entry : entries_) {
-            if (entry.hash == formula.hash() && entry.assignment->try_run(host, out, formula)) return true;
+            if (entry.hash == formula.hash() && entry.assignment->try_run(host, out, type, formula)) return true;
         }
         return false;
     }
@@ -42,13 +42,13 @@ private:
 
 }  // namespace
 
-bool repeat_assignment(const Queue& queue, const TypedView& out, const SharedNode& expression) {
+bool repeat_assignment(const Queue& queue, const View& out, NumberType type, const SharedNode& expression) {
     if (!queue || !expression) return false;
     QueueState& state = *Access::state(queue);
     if (!state.device().traits().runs_at_once) return false;
     const Outline formula(*expression);
     const Memo::Turn turn(state.assignments());
-    return turn && !formula.empty() && turn.contents<RecentAssignments>().try_run(state.device(), out, formula);
+    return turn && !formula.empty() && turn.contents<RecentAssignments>().try_run(state.device(), out, type, formula);
 }
 
 bool run_and_remember(const Queue& queue, const TypedView& out, const SharedNode& expression, const Sources& sources,
@@ -62,7 +62,7 @@ bool run_and_remember(const Queue& queue, const TypedView& out, const SharedNode
     // It is added first, since running out of memory must leave the output as it was.
     auto& recent = turn.contents<RecentAssignments>();
     recent.add(formula.hash(), std::make_unique<PreparedAssignment>(out, formula, sources, pass));
-    return recent.try_run(state.device(), out, formula);
+    return recent.try_run(state.device(), out.view, out.type, formula);
 }
 
 }  // namespace lamina::detail::expressions

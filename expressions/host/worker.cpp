@@ -23,6 +23,7 @@ Worker::Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop)
     : result_type_(pass.program.result_type),
       reduction_(pass.reduction),
       scatter_(pass.scatter),
+      writes_positions_only_(pass.writes_positions_only),
       blocks_(blocks),
       loop_(loop),
       store_(routines().stores[static_cast<std::size_t>(pass.program.result_type)]) {
@@ -56,6 +57,13 @@ void Worker::run(const HostTile& tile) {
     if (scatter_) return scatter(tile);
     if (!reduction_) return assign(tile);
     is_search(*reduction_) ? search(tile, *reduction_) : reduce(tile, *reduction_);
+}
+
+void Worker::assign_only_tile(const Tiling& tiling, std::span<std::byte* const> addresses) {
+    if (loop_ == nullptr) return run({tiling, addresses, 0, tiling.x.length, tiling.y.length});
+    for (std::size_t operand = 0; operand < cursors_.size(); ++operand)
+        cursors_[operand].row = displaced(addresses[operand], tiling.shifts[operand]);
+    loop_(cursors_.data(), memory_, tiling.x.length, tiling.y.length);
 }
 
 std::byte* Worker::address(std::size_t operand, Index x, Index y) const {
@@ -103,6 +111,21 @@ void Worker::assign(const HostTile& tile) {
     }
 }
 
+// Where short rows lie one after another, the first trip down a block's columns would miss the cache at every line, and
+// the others never. So each trip fetches its share of the same block of the next tile. It is inlined since g++
+// drops the call of a function that only prefetches.
+[[gnu::always_inline]] inline void Worker::prefetch_share(const HostTile& tile, Index x, Index y, Index count) const {
+    for (std::size_t operand = 1; operand < cursors_.size(); ++operand) {
+        const Cursor& cursor = cursors_[operand];
+        const Index row_bytes = tile.rows * cursor.y_stride;
+        if (tile.addresses[operand] == nullptr || cursor.x_stride < row_bytes || cursor.x_stride > 2 * row_bytes)
+            continue;
+        const Index share_bytes = count * (cursor.x_stride == row_bytes ? 1 : 2) * cursor.y_stride;
+        std::byte* share = displaced(address(operand, x + tile.columns, 0), y * share_bytes);
+        for (Index at = 0; at < share_bytes; at += sizeof(CacheLine)) __builtin_prefetch(displaced(share, at), 0, 2);
+    }
+}
+
 // Computes each block of the tile, `band` rows at a time, and calls `take` with its first column and its length.
 template <class Take>
 void Worker::for_each_block(const HostTile& tile, Index band, const Take& take) {
@@ -111,6 +134,7 @@ void Worker::for_each_block(const HostTile& tile, Index band, const Take& take) 
             const Index count = std::min(block_length, tile.columns - x);
             for (Index y = top; y < std::min(top + band, tile.rows); ++y) {
                 if (x == 0 || band > 1) evaluate(blocks_.each_row, 0, y, 1);
+                if (band > 1) prefetch_share(tile, x, y, count);
                 evaluate(blocks_.each_block, x, y, count);
                 take(x, count);
             }
@@ -148,9 +172,10 @@ void Worker::search(const HostTile& tile, Reduction reduction) {
         (reduces_x ? searcher.along : searcher.each)(winners.data(), x, candidates.data(), count);
     });
     const Index stride = cursors_[0].x_stride;
+    const Store store_positions = routines().stores[static_cast<std::size_t>(NumberType::i64)];
+    if (writes_positions_only_) return store_positions(cursors_[0].row, stride, &winners[1], results);
     store_(cursors_[0].row, stride, &winners[0], results);
-    routines().stores[static_cast<std::size_t>(NumberType::i64)](cursors_[0].row + offsetof(Candidate, position),
-                                                                 stride, &winners[1], results);
+    store_positions(cursors_[0].row + offsetof(Candidate, position), stride, &winners[1], results);
 }
 
 void Worker::reduce(const HostTile& tile, Reduction reduction) {

@@ -19,6 +19,8 @@ public:
     Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop);
 
     void run(const HostTile& tile);
+    // The same for an assignment that has one tile, with no walker. The tiling's shifts count from the addresses.
+    void assign_only_tile(const Tiling& tiling, std::span<std::byte* const> addresses);
 
     // Gives a constant of the block program another value. derive_constants() then computes what depends on those
     // alone.
@@ -36,6 +38,7 @@ private:
     void scatter(const HostTile& tile);
     template <class Take>
     void for_each_block(const HostTile& tile, Index band, const Take& take);
+    void prefetch_share(const HostTile& tile, Index x, Index y, Index count) const;
     void evaluate(std::span<const BlockCall> steps, Index x, Index y, Index count);
     std::byte* address(std::size_t operand, Index x, Index y) const;
     std::byte* home(int value) const { return memory_ + blocks_.homes[value].offset; }
@@ -43,6 +46,7 @@ private:
     NumberType result_type_;
     std::optional<Reduction> reduction_;
     std::optional<Scatter> scatter_;
+    bool writes_positions_only_;
     const BlockProgram& blocks_;
     TileLoop loop_;
     Store store_;

@@ -22,8 +22,8 @@ constexpr int max_depth = 500;
 // A node is large, so it is made where it will live, and filled in there.
 using NewNode = std::shared_ptr<Node>;
 
-NewNode with_arguments(NewNode node, std::initializer_list<SharedNode> arguments) {
-    std::copy(arguments.begin(), arguments.end(), node->arguments.begin());
+// It moves from the arguments.
+NewNode with_arguments(NewNode node, std::span<SharedNode> arguments) {
     for (const SharedNode& argument : arguments) {
         if (!argument) refuse_empty_handle("expression", "Expression");
         node->depth = std::max(node->depth, argument->depth + 1);
@@ -32,6 +32,7 @@ NewNode with_arguments(NewNode node, std::initializer_list<SharedNode> arguments
     if (node->depth > max_depth) {
         fail<Unsupported>("expression", "it is nested more than ", max_depth, " deep; assign a part of it to an Array");
     }
+    std::ranges::move(arguments, node->arguments.begin());
     return node;
 }
 
@@ -154,10 +155,16 @@ SharedNode complex_node(std::complex<double> value) {
 }
 
 SharedNode cast_node(SharedNode argument, NumberType type) {
-    return with_arguments(node_of_type(Node::Cast{type}, type), {std::move(argument)});
+    return with_arguments(node_of_type(Node::Cast{type}, type), {&argument, 1});
 }
 
 SharedNode operation_node(Operation operation, NumberKind result, std::initializer_list<SharedNode> arguments) {
+    decltype(Node::arguments) copies;
+    std::ranges::copy(arguments, copies.begin());
+    return operation_node(operation, result, std::span(copies).first(arguments.size()));
+}
+
+SharedNode operation_node(Operation operation, NumberKind result, std::span<SharedNode> arguments) {
     return finished_operation(with_arguments(std::make_shared<Node>(operation, result, Lane::i32), arguments));
 }
 
@@ -171,7 +178,7 @@ SharedNode indices_node(const Shape& shape, Index axis) {
 SharedNode take_node(const SharedNode& array, SharedNode index) {
     const auto& table = std::get<TypedView>(array->what);
     if (!table.view.buffer) refuse_empty_handle("take", "Array");
-    return with_arguments(node_of_type(Node::Take{table}, table.type), {std::move(index)});
+    return with_arguments(node_of_type(Node::Take{table}, table.type), {&index, 1});
 }
 
 SharedNode expressions::positions_node(const Layout& layout) {
@@ -182,7 +189,7 @@ SharedNode expressions::positions_node(const Layout& layout) {
 }
 
 SharedNode expressions::target_node(SharedNode index, Index extent) {
-    return with_arguments(node_of_type(Node::Target{extent}, NumberType::i64), {std::move(index)});
+    return with_arguments(node_of_type(Node::Target{extent}, NumberType::i64), {&index, 1});
 }
 
 bool expressions::prefers_double(const Node& operation) {

@@ -48,7 +48,10 @@ std::optional<std::string> obstacle_in(const Problem& problem, Side side) {
 }
 
 Embedding embedding_of(const Problem& problem, Side side) {
-    const auto [shape, strides, offset, element_size] = layout_on(problem, side);
+    const Layout layout = layout_on(problem, side);
+    const Shape& shape = layout.shape;
+    const Strides& strides = layout.strides;
+    const Index element_size = layout.element_size;
     const Index first = std::ssize(problem.batch);
     const Index distance = first > 0 ? strides[0] : shape[0] * strides[0];
     Embedding embedding{{shape[first]}, strides[-1] / element_size, distance / element_size};

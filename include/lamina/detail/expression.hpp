@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <span>
 
 #include <lamina/detail/number.hpp>
 #include <lamina/detail/view.hpp>
@@ -78,12 +79,17 @@ SharedNode real_node(double value);
 SharedNode complex_node(std::complex<double> value);
 SharedNode cast_node(SharedNode argument, NumberType type);
 SharedNode operation_node(Operation operation, NumberKind result, std::initializer_list<SharedNode> arguments);
+// The same, but it moves from the arguments.
+SharedNode operation_node(Operation operation, NumberKind result, std::span<SharedNode> arguments);
 
 // Each of these checks its arguments.
 SharedNode indices_node(const Shape& shape, Index axis);
 SharedNode take_node(const SharedNode& array, SharedNode index);
 Shape shape_of(const SharedNode& expression);
-void assign_view(const Queue& queue, const TypedView& out, const SharedNode& expression);
+void assign_view(const Queue& queue, const View& out, NumberType type, const SharedNode& expression);
+inline void assign_view(const Queue& queue, const TypedView& out, const SharedNode& expression) {
+    assign_view(queue, out.view, out.type, expression);
+}
 void reduce_view(const Queue& queue, Reduction reduction, const TypedView& out, const SharedNode& expression);
 HostValue reduce_to_host(const Queue& queue, Reduction reduction, const SharedNode& expression);
 void scatter_add_view(const Queue& queue, const TypedView& out, const SharedNode& index, const SharedNode& values);

@@ -16,11 +16,22 @@ struct ElementType {
 template <class T>
 inline constexpr ElementType element_type{sizeof(T), alignof(T)};
 
+// Makes the class that holds it copy member by member. g++ would copy a whole Layout with a string instruction, which
+// on AMD processors takes 25 ns, five times as long.
+struct CopiedByMember {
+    CopiedByMember() = default;
+    CopiedByMember(const CopiedByMember& /*other*/) noexcept {}                            // NOLINT(modernize-*)
+    CopiedByMember& operator=(const CopiedByMember& /*other*/) noexcept { return *this; }  // NOLINT(modernize-*)
+
+    bool operator==(const CopiedByMember&) const = default;
+};
+
 struct Layout {
     Shape shape;
     Strides strides;
     Index offset = 0;  // of element (0, ..., 0), in bytes
     Index element_size = 1;
+    [[no_unique_address]] CopiedByMember by_member = {};
 
     bool operator==(const Layout&) const = default;
 };

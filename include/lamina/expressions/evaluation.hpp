@@ -15,13 +15,18 @@ namespace lamina {
 namespace detail {
 
 template <class Source, class T>
-TypedView output_for(const Array<T>& out) {
+constexpr NumberType output_type() {
     using Value = std::remove_const_t<T>;
     static_assert(!std::is_const_v<T>, "the output is read-only");
     static_assert(Number<Value>, "the output holds bool, integers, float, double or std::complex, or half precision");
     static_assert(domain_of<Source> != NumberKind::complex || domain_of<Value> == NumberKind::complex,
                   "a complex expression needs a complex output: take real(), abs() or abs2()");
-    return {view_of(out), number_type<Value>()};
+    return number_type<Value>();
+}
+
+template <class Source, class T>
+TypedView output_for(const Array<T>& out) {
+    return {view_of(out), output_type<Source, T>()};
 }
 
 // What the host is given for one element: an Array's own type, or else the widest of the expression's kind.
@@ -64,7 +69,7 @@ T reduced(const Queue& queue, Reduction reduction, const Source& expression) {
 /// Sets each element of `out` to that of `expression`, which is broadcast to its shape.
 template <class T, class Source>
 void assign(const Queue& queue, const Array<T>& out, const Source& expression) {
-    detail::assign_view(queue, detail::output_for<Source>(out), detail::node_of(expression));
+    detail::assign_view(queue, detail::view_of(out), detail::output_type<Source, T>(), detail::node_of(expression));
 }
 
 /// Sums `expression` over the axes where the extent of `out`, which has the same rank, is 1.

@@ -2,6 +2,7 @@
 /// A formula on arrays and scalars that has not run yet.
 #pragma once
 
+#include <array>
 #include <complex>
 #include <cstdint>
 #include <initializer_list>
@@ -92,7 +93,8 @@ SharedNode node_of(const T& scalar) {
 
 template <NumberKind result, class... T>
 Expression<result> formula(Operation operation, const T&... terms) {
-    return Access::make<Expression<result>>(operation_node(operation, result, {node_of(terms)...}));
+    std::array<SharedNode, sizeof...(terms)> arguments{node_of(terms)...};
+    return Access::make<Expression<result>>(operation_node(operation, result, arguments));
 }
 
 template <NumberKind domain, class T>

@@ -55,6 +55,20 @@ TEST_CASE("a sum runs over the axes where the output's extent is 1, in any layou
     }
 }
 
+TEST_CASE("short rows of every length are summed, in whole tiles and in the last") {
+    const Queue queue(each_device());
+    constexpr Index rows = 150;
+    for (Index length = 2; length <= 130; ++length) {
+        INFO("rows of " << length);
+        const auto terms = to_device(queue, counting<float>(rows * length), {rows, length});
+        const Array<float> totals(queue.device(), {rows, 1});
+        sum(queue, totals, terms);
+        std::vector<float> want(rows);
+        for (Index flat = 0; flat < terms.size(); ++flat) want[flat / length] += static_cast<float>(flat);
+        CHECK(to_vector(queue, totals) == want);
+    }
+}
+
 TEST_CASE("complex numbers are summed over alternate axes of many", "[oclgrind][gpu-like]") {
     const Queue queue(each_device());
     std::mt19937 random(1);

@@ -68,6 +68,17 @@ TEST_CASE("argmax gives the first of a tie or the first NaN, over any axes of an
     }
 }
 
+TEST_CASE("a search may be written over what it reads") {
+    const Queue queue(each_device());
+    constexpr Index rows = 5000;
+    const Array<Index> pairs(queue.device(), {rows, 2});
+    assign(queue, pairs, 5 + 2 * indices({rows, 2}, 1));
+    // Each result lands on the row that is as far from the other end.
+    const auto results = pairs(Range{.step = -1}, Range{1, 2});
+    argmax(queue, results, pairs);
+    CHECK((to_vector(queue, results) == std::vector<Index>(rows, 1)));
+}
+
 TEST_CASE("argmin searches rows, columns and everything", "[oclgrind][gpu-like]") {
     const Queue queue(each_device());
     std::mt19937 random(1);

@@ -100,6 +100,17 @@ TEST_CASE("a GPU's threads lie along the output's memory, and a CPU's vectors al
     CHECK(assignment_tiling(operands, Processor::cpu).x.length == 1000);
 }
 
+TEST_CASE("a CPU reduces short rows side by side, in one pass and in tiles that stay in cache") {
+    for (const Index length : {2, 12, 22, 64}) {
+        const ReductionPass pass = first_pass({100'000, length}, {100'000, 1}, Processor::cpu);
+        CHECK_FALSE(pass.tiling.reduces_x);
+        CHECK(pass.partial_shape.empty());
+        CHECK(pass.tiling.x_span * length * sizeof(float) <= 16384);
+    }
+    CHECK(first_pass({100'000, 512}, {100'000, 1}, Processor::cpu).tiling.reduces_x);
+    CHECK(first_pass({3, 64}, {3, 1}, Processor::cpu).tiling.reduces_x);
+}
+
 TEST_CASE("no accumulator takes more than max_terms in a row, and every pass leaves less to do") {
     const Processor processor = GENERATE(Processor::cpu, Processor::gpu);
     const auto shapes = GENERATE(
