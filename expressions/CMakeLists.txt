@@ -12,7 +12,7 @@ lamina_embed(patches/patches.cl patch_kernels)
 
 lamina_component(expressions
     SOURCES binding.cpp cumulative_sum.cpp evaluation.cpp reductions.cpp scatter.cpp staging.cpp
-            ir/tree.cpp ir/formulas.cpp ir/lowering.cpp ir/program.cpp ir/value.cpp
+            ir/tree.cpp ir/formulas.cpp ir/lowering.cpp ir/node_memory.cpp ir/program.cpp ir/value.cpp
             host/routines.cpp host/run.cpp host/block_program.cpp host/worker.cpp
             host/prepared_assignment.cpp host/recent_assignments.cpp
             device/kernel.cpp

@@ -7,6 +7,7 @@
 
 #include "core/layout/extent.hpp"
 #include "core/support/message.hpp"
+#include "expressions/ir/node_memory.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -21,6 +22,11 @@ constexpr int max_depth = 500;
 
 // A node is large, so it is made where it will live, and filled in there.
 using NewNode = std::shared_ptr<Node>;
+
+template <class... Argument>
+NewNode new_node(Argument&&... arguments) {
+    return std::allocate_shared<Node>(expressions::NodeAllocator<Node>{}, std::forward<Argument>(arguments)...);
+}
 
 // It moves from the arguments.
 NewNode with_arguments(NewNode node, std::span<SharedNode> arguments) {
@@ -39,7 +45,7 @@ NewNode with_arguments(NewNode node, std::span<SharedNode> arguments) {
 template <class What>
 NewNode node_of_type(What&& what, NumberType type) {
     const expressions::NumberTraits& traits = traits_of(type);
-    NewNode node = std::make_shared<Node>(std::forward<What>(what), traits.domain, traits.lane);
+    NewNode node = new_node(std::forward<What>(what), traits.domain, traits.lane);
     node->may_be_negative = traits.is_signed;
     node->is_wide = traits.domain == NumberKind::integer && traits.part_size >= 4;
     return node;
@@ -103,7 +109,7 @@ SharedNode finished_operation(NewNode unfinished) {
     }
     if ((squares && node.is_wide) ||
         (has_real_form(operation) && any_argument([](const Node& x) { return x.real_form != nullptr; }))) {
-        NewNode real_form = std::make_shared<Node>(node);
+        NewNode real_form = new_node(node);
         real_form->domain = NumberKind::real;
         node.real_form = finished_operation(std::move(real_form));
     }
@@ -132,7 +138,7 @@ struct ShapeFinder {
 }  // namespace
 
 SharedNode array_node(const View& view, NumberType type) {
-    NewNode node = node_of_type(TypedView{view, type}, type);
+    NewNode node = node_of_type(Node::ArrayToCopy{view, type}, type);
     node->has_array = true;
     return node;
 }
@@ -146,12 +152,10 @@ SharedNode integer_node(std::uint64_t bits, NumberType type) {
     return node;
 }
 
-SharedNode real_node(double value) {
-    return std::make_shared<Node>(Node::Floating{value}, NumberKind::real, Lane::i32);
-}
+SharedNode real_node(double value) { return new_node(Node::Floating{value}, NumberKind::real, Lane::i32); }
 
 SharedNode complex_node(std::complex<double> value) {
-    return std::make_shared<Node>(Node::Floating{value}, NumberKind::complex, Lane::i32);
+    return new_node(Node::Floating{value}, NumberKind::complex, Lane::i32);
 }
 
 SharedNode cast_node(SharedNode argument, NumberType type) {
@@ -165,7 +169,7 @@ SharedNode operation_node(Operation operation, NumberKind result, std::initializ
 }
 
 SharedNode operation_node(Operation operation, NumberKind result, std::span<SharedNode> arguments) {
-    return finished_operation(with_arguments(std::make_shared<Node>(operation, result, Lane::i32), arguments));
+    return finished_operation(with_arguments(new_node(operation, result, Lane::i32), arguments));
 }
 
 SharedNode indices_node(const Shape& shape, Index axis) {

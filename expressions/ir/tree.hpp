@@ -33,6 +33,16 @@ struct Node {
         Index extent;
     };
 
+    // A view is large. Made from this, it is copied once, straight into the node.
+    struct ArrayToCopy {
+        const View& view;
+        NumberType type;
+
+        operator TypedView() const { return {view, type}; }
+    };
+
+    Node(ArrayToCopy array, NumberKind its_domain, expressions::Lane its_lane)
+        : what(std::in_place_type<TypedView>, array), domain(its_domain), lane(its_lane) {}
     template <class What>
     Node(What&& its_what, NumberKind its_domain, expressions::Lane its_lane)
         : what(std::forward<What>(its_what)), domain(its_domain), lane(its_lane) {}
