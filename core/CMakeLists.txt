@@ -12,7 +12,7 @@ lamina_component(core
         elementwise/host_walker.cpp elementwise/kernel_builder.cpp elementwise/tiling.cpp
         interop/foreign.cpp interop/host_memory.cpp interop/launch.cpp interop/managed.cpp interop/mapping.cpp
         interop/peers.cpp interop/program.cpp interop/scopes.cpp
-        programs/disk_cache.cpp programs/program_cache.cpp programs/program_saver.cpp
+        programs/caches.cpp programs/disk_cache.cpp programs/program_cache.cpp programs/program_saver.cpp
         layout/dims.cpp layout/extent.cpp layout/loops.cpp layout/overlap.cpp layout/reshaping.cpp layout/slicing.cpp
         memory/buffer.cpp memory/external.cpp memory/location_ledger.cpp memory/pool.cpp memory/pool_state.cpp
         memory/range_allocator.cpp memory/views.cpp
@@ -20,7 +20,7 @@ lamina_component(core
         queue/usage.cpp
         support/host_bytes.cpp support/log.cpp support/threads.cpp support/version.cpp
         support/helper_thread.cpp support/out_of_memory.cpp support/process.cpp support/shared_caches.cpp
-        support/slow_lock.cpp support/spin_lock.cpp support/thread_scratch.cpp
+        support/large_stack.cpp support/slow_lock.cpp support/spin_lock.cpp support/thread_scratch.cpp
         transfer/copy_between.cpp transfer/copy_within.cpp transfer/device_runs.cpp transfer/fill.cpp
         transfer/host_runs.cpp transfer/host_transfer.cpp transfer/join.cpp transfer/transfer.cpp
     HEADERS_OF xxHash::xxHash

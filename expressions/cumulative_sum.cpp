@@ -2,6 +2,8 @@
 // All of it is done in place, and its order depends only on the length.
 #include <algorithm>
 
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "core/elementwise/host_walker.hpp"
 #include "core/layout/extent.hpp"
 #include "core/memory/views.hpp"
@@ -137,8 +139,10 @@ void Evaluation::cumulative_sum(const SharedNode& expression, Index axis) const 
 
 }  // namespace expressions
 
-void cumulative_sum_view(const Queue& queue, const TypedView& out, const SharedNode& expression, Index axis) {
+void cumulative_sum_view(const Queue& queue, const TypedView& out, const SharedNode& expression, Index axis) try {
     expressions::Evaluation("cumsum", queue, out).cumulative_sum(expression, axis);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("cumulative_sum");
 }
 
 }  // namespace lamina::detail

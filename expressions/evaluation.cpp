@@ -1,6 +1,7 @@
 // assign: its checks, the overlap rule, and the running of one pass.
 #include "expressions/evaluation.hpp"
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 
 #include "core/layout/extent.hpp"
@@ -135,9 +136,11 @@ void Evaluation::run(Pass pass, std::span<const View> operands) const {
 
 }  // namespace expressions
 
-void assign_view(const Queue& queue, const View& out, NumberType type, const SharedNode& expression) {
+void assign_view(const Queue& queue, const View& out, NumberType type, const SharedNode& expression) try {
     if (expressions::repeat_assignment(queue, out, type, expression)) return;
     expressions::Evaluation("assign", queue, {out, type}).assign_anew(expression);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("assign");
 }
 
 }  // namespace lamina::detail

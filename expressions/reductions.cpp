@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 
 #include "core/layout/extent.hpp"
@@ -151,11 +152,13 @@ void Evaluation::reduce_in_passes(Reduction reduction, Lowered lowered, const Vi
 
 }  // namespace expressions
 
-void reduce_view(const Queue& queue, Reduction reduction, const TypedView& out, const SharedNode& expression) {
+void reduce_view(const Queue& queue, Reduction reduction, const TypedView& out, const SharedNode& expression) try {
     expressions::Evaluation(expressions::name_of(reduction), queue, out).reduce(reduction, expression);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("reduction");
 }
 
-HostValue reduce_to_host(const Queue& queue, Reduction reduction, const SharedNode& expression) {
+HostValue reduce_to_host(const Queue& queue, Reduction reduction, const SharedNode& expression) try {
     using namespace expressions;
     const std::string_view operation = name_of(reduction);
     const Device device = state_of(queue, operation).device().handle();
@@ -168,6 +171,8 @@ HostValue reduce_to_host(const Queue& queue, Reduction reduction, const SharedNo
     alignas(double) std::array<std::byte, sizeof(std::complex<double>)> bytes{};
     download_view(queue, result, std::span(bytes).first(size_of(type)));
     return host_value(bytes.data(), type);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("reduction");
 }
 
 }  // namespace lamina::detail

@@ -1,6 +1,7 @@
 // scatter_add: one pass over the indices and the values, which adds into a dense array.
 #include <algorithm>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 
 #include "core/memory/views.hpp"
@@ -79,8 +80,10 @@ void Evaluation::scatter_into(const TypedView& target, Lowered lowered, const Sh
 
 }  // namespace expressions
 
-void scatter_add_view(const Queue& queue, const TypedView& out, const SharedNode& index, const SharedNode& values) {
+void scatter_add_view(const Queue& queue, const TypedView& out, const SharedNode& index, const SharedNode& values) try {
     expressions::Evaluation("scatter_add", queue, out).scatter_add(index, values);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("scatter_add");
 }
 
 }  // namespace lamina::detail

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <fstream>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 #include <lamina/npy.hpp>
 
@@ -35,7 +36,7 @@ std::span<std::byte> decoded(const io::NpyHeader& header, std::span<std::byte> b
 
 }  // namespace
 
-View load_npy_view(const Queue& queue, const std::filesystem::path& path, NumberType type) {
+View load_npy_view(const Queue& queue, const std::filesystem::path& path, NumberType type) try {
     using expressions::traits_of;
     state_of(queue, "load_npy");
     const std::string context = message("load_npy: '", path.string(), "'");
@@ -67,6 +68,8 @@ View load_npy_view(const Queue& queue, const std::filesystem::path& path, Number
         upload_view(queue, io::convert(decoded(header, bytes), header.type, type, converted), piece);
     });
     return array;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("load_npy");
 }
 
 }  // namespace lamina::detail

@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 #include <lamina/npy.hpp>
 
@@ -74,7 +75,7 @@ private:
 
 }  // namespace
 
-void save_npy_view(const Queue& queue, const fs::path& path, const TypedView& array) {
+void save_npy_view(const Queue& queue, const fs::path& path, const TypedView& array) try {
     state_of(queue, "save_npy");
     require_on_device("save_npy", "the array", array.view, queue.device());
     const NumberType saved = array.type == NumberType::bf16  ? NumberType::f32
@@ -91,6 +92,8 @@ void save_npy_view(const Queue& queue, const fs::path& path, const TypedView& ar
         file.write(io::convert(bytes, array.type, saved, converted));
     });
     file.commit();
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("save_npy");
 }
 
 }  // namespace lamina::detail

@@ -6,6 +6,7 @@
 #include <ostream>
 #include <sstream>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 
 #include "core/layout/extent.hpp"
@@ -137,13 +138,15 @@ private:
 
 }  // namespace
 
-std::ostream& print_view(std::ostream& stream, const TypedView& array) {
+std::ostream& print_view(std::ostream& stream, const TypedView& array) try {
     if (!array.view.buffer) return stream << "Array (an empty handle)";
     const Shape& shape = array.view.layout.shape;
     usage_of(block_of(array.view.buffer, "operator<<")).wait();
     return stream << message("Array of shape ", shape, " and type ",
                              type_names.at(static_cast<std::size_t>(array.type)), "\n",
                              element_count(shape) == 0 ? "[]" : Printer(stream, array).run());
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("printing");
 }
 
 }  // namespace lamina::detail

@@ -1,5 +1,6 @@
 // Takes the caller's CUDA handles in, and gives lamina's out.
 #include <lamina/cuda.hpp>
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/errors.hpp>
 
 #include "backends/backends.hpp"
@@ -64,13 +65,15 @@ std::unique_ptr<backend::Memory> borrowed_memory(const backend::cuda::Device& de
 
 }  // namespace
 
-void* detail::lend_cuda_pointer(const Queue& queue, const View& view) {
+void* detail::lend_cuda_pointer(const Queue& queue, const View& view) try {
     constexpr std::string_view operation = "cuda::native_pointer";
     cuda_queue(queue, operation);
     require_on_device(operation, "the array", view, queue.device());
     if (has_no_elements(view)) return nullptr;
     const Operand operand = Submission(queue).lends(view);
     return reinterpret_cast<void*>(backend::cuda::device_address(operand.region) + operand.origin);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("cuda::native_pointer");
 }
 
 Buffer backend::cuda::wrap_handle(const lamina::Device& device, void* handle, detail::ByteSpan span,
@@ -81,14 +84,16 @@ Buffer backend::cuda::wrap_handle(const lamina::Device& device, void* handle, de
 
 namespace cuda {
 
-Buffer wrap(const Device& device, void* address, std::size_t bytes, std::function<void()> finaliser) {
+Buffer wrap(const Device& device, void* address, std::size_t bytes, std::function<void()> finaliser) try {
     constexpr std::string_view operation = "cuda::wrap";
     const backend::cuda::Device& gpu = cuda_device(device, operation);
     auto memory = bytes > 0 ? borrowed_memory(gpu, address, bytes, operation) : nullptr;
     return detail::wrap_memory(device, std::move(memory), std::move(finaliser));
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("cuda::wrap");
 }
 
-Queue adopt(const Device& device, CUstream stream) {
+Queue adopt(const Device& device, CUstream stream) try {
     constexpr std::string_view operation = "cuda::adopt";
     CUcontext context = cuda_device(device, operation).context();
     CUcontext owner = nullptr;
@@ -98,6 +103,8 @@ Queue adopt(const Device& device, CUstream stream) {
         fail<InvalidArgument>(operation, "the stream is not of the primary context of ", device.info().id);
     return detail::adopt_queue(device, std::make_unique<backend::cuda::Queue>(context, stream),
                                detail::QueueOwner::caller);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("cuda::adopt");
 }
 
 CUdevice native_device(const Device& device) { return cuda_device(device, "cuda::native_device").native(); }

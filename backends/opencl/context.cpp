@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/support/large_stack.hpp"
+
 namespace lamina::backend::opencl {
 namespace {
 
@@ -41,7 +43,8 @@ const cl::Context& Context::get() {
         check(device_.getInfo(CL_DEVICE_PLATFORM, &platform), "clGetDeviceInfo");
         const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                               reinterpret_cast<cl_context_properties>(platform), 0};
-        context_ = create<cl::Context>("clCreateContext", device_, properties.data(), nullptr, nullptr);
+        context_ = detail::made_on_large_stack(
+            [&] { return create<cl::Context>("clCreateContext", device_, properties.data(), nullptr, nullptr); });
     }
     return context_;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/opencl.hpp>
 
 #include "backends/backends.hpp"
@@ -49,10 +50,12 @@ detail::Operand lend(std::string_view operation, const Queue& queue, const detai
 
 }  // namespace
 
-opencl::NativeMemory detail::opencl_memory(const Queue& queue, const View& view) {
+opencl::NativeMemory detail::opencl_memory(const Queue& queue, const View& view) try {
     const Operand operand = lend("opencl::native_memory", queue, view);
     if (operand.region.memory == nullptr) return {nullptr, 0};
     return {backend::opencl::buffer_of(operand.region)(), operand.region.offset + operand.origin};
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("opencl::native_memory");
 }
 
 Buffer backend::opencl::wrap_handle(const lamina::Device& device, void* handle, detail::ByteSpan span,
@@ -63,7 +66,7 @@ Buffer backend::opencl::wrap_handle(const lamina::Device& device, void* handle, 
 
 namespace opencl {
 
-Device adopt(cl_context context, cl_device_id device) {
+Device adopt(cl_context context, cl_device_id device) try {
     constexpr std::string_view operation = "opencl::adopt";
     if (context == nullptr || device == nullptr) fail<InvalidArgument>(operation, "the context or the device is null");
     require_own_driver(operation);
@@ -90,9 +93,11 @@ Device adopt(cl_context context, cl_device_id device) {
     auto driver =
         std::make_unique<OpenclDevice>(detail::message(id, '@', ++known.adoptions), cl::Device(device, true), given);
     return known.devices.emplace_back(detail::keep_device(std::move(driver)));
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("opencl::adopt");
 }
 
-Queue adopt(cl_command_queue queue) {
+Queue adopt(cl_command_queue queue) try {
     constexpr std::string_view operation = "opencl::adopt";
     constexpr std::string_view call = "clGetCommandQueueInfo";
     if (queue == nullptr) fail<InvalidArgument>(operation, "the queue is null");
@@ -105,9 +110,11 @@ Queue adopt(cl_command_queue queue) {
     return detail::adopt_queue(device,
                                std::make_unique<backend::opencl::OpenclQueue>(context_of(device, operation), given),
                                detail::QueueOwner::both);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("opencl::adopt");
 }
 
-Buffer wrap(const Device& device, cl_mem memory, std::function<void()> finaliser) {
+Buffer wrap(const Device& device, cl_mem memory, std::function<void()> finaliser) try {
     constexpr std::string_view operation = "opencl::wrap";
     constexpr std::string_view call = "clGetMemObjectInfo";
     backend::opencl::Context& context = context_of(device, operation);
@@ -128,6 +135,8 @@ Buffer wrap(const Device& device, cl_mem memory, std::function<void()> finaliser
     const std::size_t size = query<CL_MEM_SIZE>(given, call);
     auto whole = std::make_unique<backend::opencl::BufferMemory>(root, query<CL_MEM_SIZE>(root, call));
     return detail::wrap_memory(device, std::move(whole), std::move(finaliser)).view(offset, size);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("opencl::wrap");
 }
 
 cl_device_id native_device(const Device& device) { return context_of(device, "opencl::native_device").device()(); }
@@ -149,7 +158,7 @@ cl_event native_event(const Event& event) {
     return static_cast<const backend::opencl::OpenclEvent&>(*state.driver).native()();
 }
 
-SubBuffer::SubBuffer(const Queue& queue, const detail::View& view) : memory_(view.buffer) {
+SubBuffer::SubBuffer(const Queue& queue, const detail::View& view) try : memory_(view.buffer) {
     constexpr std::string_view operation = "opencl::SubBuffer";
     const detail::Operand operand = lend(operation, queue, view);
     if (operand.region.memory == nullptr)
@@ -161,6 +170,8 @@ SubBuffer::SubBuffer(const Queue& queue, const detail::View& view) : memory_(vie
         backend::opencl::make_sub_buffer(operation, context_of(queue.device(), operation), operand.region);
     handle_.reset(std::exchange(child(), nullptr),
                   [](cl_mem handle) { backend::opencl::release_unless_inherited(clReleaseMemObject, handle); });
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("opencl::SubBuffer");
 }
 
 }  // namespace opencl

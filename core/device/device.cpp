@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/errors.hpp>
 
 #include "core/device/abilities/managed_memory.hpp"
@@ -112,13 +113,19 @@ bool Device::supports(Ability ability) const {
     return false;
 }
 
-Pool Device::pool(MemoryKind kind) const { return detail::state_of(*this, "Device::pool").pool(kind); }
+Pool Device::pool(MemoryKind kind) const try {
+    return detail::state_of(*this, "Device::pool").pool(kind);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Device::pool");
+}
 
-std::size_t Device::free_memory_bytes() const {
+std::size_t Device::free_memory_bytes() const try {
     detail::DeviceState& device = detail::state_of(*this, "Device::free_memory_bytes");
     if (const auto bytes = device.driver().free_memory_bytes()) return *bytes;
     const std::size_t total = device.info().memory_bytes;
     return total - std::min(total, device.reserved_device_bytes.load());
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Device::free_memory_bytes");
 }
 
 KernelStats Device::kernel_stats() const { return detail::state_of(*this, "Device::kernel_stats").programs.stats(); }

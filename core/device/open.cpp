@@ -3,6 +3,7 @@
 #include <cctype>
 #include <optional>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/errors.hpp>
 
 #include "core/device/device_state.hpp"
@@ -69,18 +70,26 @@ Device choose_device(std::string_view spec) {
 
 }  // namespace
 
-Device Device::open(std::string_view spec) { return detail::state_of(choose_device(spec), "Device::open").handle(); }
+Device Device::open(std::string_view spec) try {
+    return detail::state_of(choose_device(spec), "Device::open").handle();
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Device::open");
+}
 
-std::vector<Device> Device::all() {
+std::vector<Device> Device::all() try {
     std::vector<Device> devices;
     for (const BackendInfo& info : backends()) devices.insert(devices.end(), info.devices.begin(), info.devices.end());
     return devices;
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Device::all");
 }
 
-std::vector<BackendInfo> backends() {
+std::vector<BackendInfo> backends() try {
     std::vector<BackendInfo> infos(detail::all_backends.size());
     std::ranges::transform(detail::all_backends, infos.begin(), detail::backend_info);
     return infos;
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("backends");
 }
 
 }  // namespace lamina

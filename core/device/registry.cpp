@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "core/device/device_state.hpp"
-#include "core/support/floating_point.hpp"
+#include "core/support/large_stack.hpp"
 
 namespace lamina::detail {
 namespace {
@@ -37,8 +37,8 @@ BackendInfo discover(Backend backend) {
         return {backend, true, {}, "this process was forked while another thread was starting the driver"};
     }
     if (backend != Backend::host) driver_starts[static_cast<std::size_t>(backend)] = fork_depth + 1;
-    const DefaultFloatingPoint modes;  // which the driver's threads inherit
-    backend::Discovery found = built->discover();
+    backend::Discovery found =
+        backend == Backend::host ? built->discover() : made_on_large_stack([&] { return built->discover(); });
     BackendInfo info{backend, true, {}, found.devices.empty() ? found.reason : ""};
     for (auto& driver : found.devices) info.devices.push_back(keep_device(std::move(driver)));
     return info;

@@ -3,6 +3,7 @@
 
 #include <charconv>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/errors.hpp>
 
 #include "core/device/device_state.hpp"
@@ -70,7 +71,7 @@ Layout layout_of(const ForeignView& foreign, Index element_size) {
 
 }  // namespace
 
-ForeignView export_view(const Queue& queue, const View& view) {
+ForeignView export_view(const Queue& queue, const View& view) try {
     const DeviceInfo& info = state_of(queue, export_name).device().info();
     require_on_device(export_name, "the view", view, queue.device());
     ForeignView foreign{{info.backend, view.buffer.kind(), ordinal_of(info)},
@@ -94,10 +95,12 @@ ForeignView export_view(const Queue& queue, const View& view) {
     foreign.handle = reinterpret_cast<void*>(position.space != 0 ? position.space : position.byte);
     foreign.byte_offset = position.space != 0 ? position.byte : 0;
     return foreign;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(export_name);
 }
 
 View import_view(const Device& device, const ForeignView& foreign, ElementType element,
-                 std::function<void()> finaliser) {
+                 std::function<void()> finaliser) try {
     require_location(device, foreign.location);
     const Layout layout = layout_of(foreign, element.size);
     const ByteSpan span = byte_span(layout);
@@ -115,6 +118,8 @@ View import_view(const Device& device, const ForeignView& foreign, ElementType e
         make_view(buffer, layout.shape, layout.strides, static_cast<std::size_t>(layout.offset - span.begin), element);
     *armed = std::move(finaliser);
     return view;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(import_name);
 }
 
 }  // namespace lamina::detail

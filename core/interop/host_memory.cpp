@@ -1,4 +1,5 @@
 // Host spans, wraps and registrations.
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/host_memory.hpp>
 
 #include "core/device/abilities/host_registration.hpp"
@@ -22,7 +23,7 @@ std::span<std::byte> caller_bytes(std::string_view operation, void* address, std
 
 }  // namespace
 
-std::byte* detail::host_elements(const View& view) {
+std::byte* detail::host_elements(const View& view) try {
     constexpr std::string_view operation = "host_span";
     if (!view.buffer) refuse_empty_handle(operation, "Array");
     if (has_no_elements(view)) return nullptr;
@@ -38,10 +39,14 @@ std::byte* detail::host_elements(const View& view) {
     }
     if (!block.device.traits().runs_at_once) usage_of(block).inherited().wait();
     return address;
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("host_span");
 }
 
-Buffer wrap_host(void* address, std::size_t bytes, std::function<void()> finaliser) {
+Buffer wrap_host(void* address, std::size_t bytes, std::function<void()> finaliser) try {
     return detail::wrap_host_bytes(caller_bytes("wrap_host", address, bytes), std::move(finaliser));
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("wrap_host");
 }
 
 Buffer detail::wrap_const_host(const void* address, std::size_t bytes, std::function<void()> finaliser) {
@@ -50,13 +55,15 @@ Buffer detail::wrap_const_host(const void* address, std::size_t bytes, std::func
     return buffer;
 }
 
-RegisteredMemory::RegisteredMemory(const Device& device, void* address, std::size_t bytes) {
+RegisteredMemory::RegisteredMemory(const Device& device, void* address, std::size_t bytes) try {
     constexpr std::string_view operation = "RegisteredMemory";
     backend::HostRegistration* driver = detail::state_of(device, operation).abilities().host_registration;
     if (driver == nullptr) detail::fail<Unsupported>(operation, device.info().id, " cannot register host memory");
     const auto memory = caller_bytes(operation, address, bytes);
     buffer_ = memory.empty() ? device.pool(MemoryKind::pinned).allocate(0)
                              : detail::wrap_memory(device, driver->register_memory(memory), {});
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("RegisteredMemory");
 }
 
 RegisteredMemory::~RegisteredMemory() {

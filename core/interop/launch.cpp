@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <deque>
 
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "core/device/device_state.hpp"
 #include "core/interop/kernel_state.hpp"
 #include "core/layout/extent.hpp"
@@ -176,7 +178,7 @@ void require_launchable(std::string_view operation, const KernelState& kernel, c
 }  // namespace detail
 
 void Kernel::launch_erased(const Queue& queue, const Launch& size,
-                           std::span<const detail::KernelArgument> arguments) const {
+                           std::span<const detail::KernelArgument> arguments) const try {
     const detail::KernelState& kernel = detail::state_of(*this, detail::launch_name);
     const Device queue_device = detail::state_of(queue, detail::launch_name).device().handle();
     if (queue_device != device()) {
@@ -191,6 +193,8 @@ void Kernel::launch_erased(const Queue& queue, const Launch& size,
     if (kernel.device().traits().allocations_are_indivisible) detail::check_sub_buffers(arguments);
     if (kernel.parameters) detail::check_against_parameters(kernel, arguments);
     if (std::min({size.blocks.x, size.blocks.y, size.blocks.z}) > 0) detail::submit(queue, kernel, size, arguments);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Kernel::launch");
 }
 
 }  // namespace lamina

@@ -2,6 +2,7 @@
 #include "core/device/abilities/mapping.hpp"
 
 #include <lamina/detail/host_memory.hpp>
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 #include <lamina/errors.hpp>
 
@@ -18,7 +19,7 @@ constexpr std::string_view mapping_name = "MappedView";
 
 }  // namespace
 
-HostMapping::HostMapping(Queue queue, View view, HostUse use)
+HostMapping::HostMapping(Queue queue, View view, HostUse use) try
     : queue_(std::move(queue)), view_(std::move(view)), use_(use) {
     QueueState& state = state_of(queue_, mapping_name);
     require_on_device(mapping_name, "the view", view_, state.device().handle());
@@ -41,6 +42,8 @@ HostMapping::HostMapping(Queue queue, View view, HostUse use)
         state.finish();
         bytes_ = {host_address(copy_), size};
     }
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(mapping_name);
 }
 
 HostMapping::~HostMapping() {

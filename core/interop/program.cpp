@@ -1,7 +1,10 @@
 // Building a caller's program, and what can be asked of its kernels.
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "core/device/device_state.hpp"
 #include "core/interop/kernel_state.hpp"
 #include "core/interop/views.cl.hpp"
+#include "core/support/large_stack.hpp"
 #include "core/support/message.hpp"
 
 namespace lamina {
@@ -28,8 +31,10 @@ bool detail::KernelState::may_have_size(const std::string& type_name, std::size_
     if (type_name.empty() || source.empty()) return true;
     const auto compiles = [&](std::string_view relation) {
         try {
-            device().abilities().compiler->compile(message(source, "\ntypedef char lamina_size_check[sizeof(",
-                                                           type_name, ") ", relation, ' ', bytes, " ? 1 : -1];\n"));
+            run_on_large_stack([&] {
+                device().abilities().compiler->compile(message(source, "\ntypedef char lamina_size_check[sizeof(",
+                                                               type_name, ") ", relation, ' ', bytes, " ? 1 : -1];\n"));
+            });
             return true;
         } catch (const CompileError&) {
             return false;
@@ -48,32 +53,40 @@ const detail::KernelState& detail::state_of(const Kernel& kernel, std::string_vi
     return *Access::state(kernel);
 }
 
-Program Program::compile(const Device& device, std::string_view source) {
+Program Program::compile(const Device& device, std::string_view source) try {
     const std::string whole =
         detail::message(compiler_of(device, "Program::compile").prelude(), embedded::views_source, source);
     return program_on(device, detail::Access::state(device)->programs.build(whole, "a program of the caller's"), whole);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Program::compile");
 }
 
-Program Program::load(const Device& device, std::span<const std::byte> binary) {
+Program Program::load(const Device& device, std::span<const std::byte> binary) try {
     constexpr std::string_view operation = "Program::load";
     backend::Compiler& compiler = compiler_of(device, operation);
     if (binary.empty()) detail::fail<InvalidArgument>(operation, "the binary has no bytes");
-    return program_on(device, compiler.load(binary));
+    return program_on(device, detail::made_on_large_stack([&] { return compiler.load(binary); }));
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Program::load");
 }
 
-Kernel Program::kernel(std::string_view name) const {
+Kernel Program::kernel(std::string_view name) const try {
     constexpr std::string_view operation = "Program::kernel";
     if (!state_) detail::refuse_empty_handle(operation, "Program");
     state_->device.require_usable(operation);
     auto driver = state_->driver->kernel(std::string(name));
     if (!driver) detail::fail<InvalidArgument>(operation, "the program has no kernel '", name, "'");
     return detail::Access::make<Kernel>(std::make_shared<const detail::KernelState>(name, state_, std::move(driver)));
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Program::kernel");
 }
 
-std::vector<std::byte> Program::binary() const {
+std::vector<std::byte> Program::binary() const try {
     if (!state_) detail::refuse_empty_handle("Program::binary", "Program");
     state_->device.require_usable("Program::binary");
-    return state_->driver->binary();
+    return detail::made_on_large_stack([&] { return state_->driver->binary(); });
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Program::binary");
 }
 
 KernelAttributes Kernel::attributes() const { return detail::state_of(*this, "Kernel::attributes").attributes; }

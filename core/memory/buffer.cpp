@@ -1,4 +1,5 @@
 // The Buffer handle.
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/view.hpp>
 #include <lamina/errors.hpp>
 
@@ -33,10 +34,12 @@ Device Buffer::device() const {
 
 MemoryKind Buffer::kind() const { return detail::block_of(*this, "Buffer::kind").kind; }
 
-Pool Buffer::pool() const {
+Pool Buffer::pool() const try {
     const detail::Block& block = detail::block_of(*this, "Buffer::pool");
     Pool own = block.pool();
     return own ? own : block.device.pool(block.kind);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Buffer::pool");
 }
 
 Buffer Buffer::view(std::size_t offset) const { return view(offset, offset < state_.size ? state_.size - offset : 0); }

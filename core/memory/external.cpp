@@ -61,7 +61,14 @@ struct Repayment : backend::Resource {
 // Destroyed with the last view. It then leaves the finaliser with the queues that still use the memory.
 struct Loan : backend::Resource {
     ~Loan() override {
-        if (repayment->block) usage_of(*repayment->block).keep_until_done(repayment);
+        if (!repayment->block) return;
+        Block& block = *repayment->block;
+        try {
+            usage_of(block).keep_until_done(repayment);
+        } catch (const std::bad_alloc&) {
+            const std::lock_guard lock(block.device.submissions.mutex);
+            block.usage.wait_without_memory();
+        }
     }
 
     std::shared_ptr<Repayment> repayment = std::make_shared<Repayment>();

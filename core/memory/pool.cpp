@@ -1,4 +1,5 @@
 // The Pool handle, and printing a snapshot.
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/view.hpp>
 #include <lamina/errors.hpp>
 
@@ -14,31 +15,41 @@ detail::PoolState& detail::state_of(const Pool& pool, std::string_view operation
     return *Access::state(pool);
 }
 
-Pool::Pool(const Device& device, PoolOptions options) {
+Pool::Pool(const Device& device, PoolOptions options) try {
     detail::DeviceState& owner = detail::state_of(device, "Pool");
     if (!device.supports(options.kind)) {
         detail::fail<Unsupported>("Pool", owner.info().id, " has no ", options.kind, " memory");
     }
     state_ = std::make_shared<detail::PoolState>(owner, options);
     owner.live_pools.add(state_);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Pool");
 }
 
-Buffer Pool::allocate(std::size_t bytes) const {
+Buffer Pool::allocate(std::size_t bytes) const try {
     detail::state_of(*this, "Pool::allocate");
     return detail::PoolState::allocate(state_, bytes);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Pool::allocate");
 }
 
-void Pool::trim() const { detail::state_of(*this, "Pool::trim").trim(); }
+void Pool::trim() const try { detail::state_of(*this, "Pool::trim").trim(); } catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Pool::trim");
+}
 
 PoolStats Pool::stats() const { return detail::state_of(*this, "Pool::stats").stats(); }
 
-PoolSnapshot Pool::snapshot() const { return detail::state_of(*this, "Pool::snapshot").snapshot(); }
+PoolSnapshot Pool::snapshot() const try {
+    return detail::state_of(*this, "Pool::snapshot").snapshot();
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Pool::snapshot");
+}
 
 Device Pool::device() const { return detail::state_of(*this, "Pool::device").device().handle(); }
 
 MemoryKind Pool::kind() const { return detail::state_of(*this, "Pool::kind").kind(); }
 
-std::ostream& operator<<(std::ostream& stream, const PoolSnapshot& snapshot) {
+std::ostream& operator<<(std::ostream& stream, const PoolSnapshot& snapshot) try {
     const PoolStats& stats = snapshot.stats;
     stream << detail::message(snapshot.options.kind, " pool of ", snapshot.device.info().id, ": ", stats.used_bytes,
                               " bytes used (peak ", stats.peak_used_bytes, "), ", stats.reserved_bytes, " reserved, ",
@@ -51,6 +62,8 @@ std::ostream& operator<<(std::ostream& stream, const PoolSnapshot& snapshot) {
                                   ", longest free run ", slab.largest_free_bytes);
     }
     return stream;
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("PoolSnapshot");
 }
 
 }  // namespace lamina

@@ -163,8 +163,14 @@ void PoolState::assign(PooledBlock& block, const RangeAllocator::Range& range) {
 
 void PoolState::give_back(PooledBlock& block) noexcept {
     std::unique_lock lock(mutex_);
+    try {
+        if (!block.usage.empty()) slabs_[block.range.slab].usage.inherit(block.usage);
+    } catch (const std::bad_alloc&) {
+        lock.unlock();
+        block.usage.wait_without_memory();
+        lock.lock();
+    }
     Slab& slab = slabs_[block.range.slab];
-    if (!block.usage.empty()) slab.usage.inherit(block.usage);
     slab.arena->free(block.range.id);
     stats_.used_bytes -= block.range.size;
     if (caching_) return;
@@ -202,7 +208,7 @@ void PoolState::release_free_slabs() {
     }
     try {
         for (const Slab& slab : removed) slab.usage.wait();
-    } catch (const Error&) {
+    } catch (...) {
         for (const Slab& slab : removed) slab.usage.keep_until_done(slab.memory);
         throw;
     }

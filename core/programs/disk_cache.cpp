@@ -81,6 +81,25 @@ void log_failure_to_write(const fs::path& path, std::error_code error) {
 
 std::error_code last_system_error() { return {errno, std::generic_category()}; }
 
+struct EntryFile {
+    fs::file_time_type last_used;
+    std::uintmax_t bytes;
+    fs::path path;
+};
+
+// Drafts count too, so one that a killed process left goes in its turn. Any file may vanish under another process.
+std::vector<EntryFile> entry_files(const fs::path& folder) {
+    std::vector<EntryFile> files;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error)) {
+        if (entry->path().filename().string().find(entry_extension) == std::string::npos) continue;
+        std::error_code gone;
+        EntryFile file{entry->last_write_time(gone), entry->file_size(gone), entry->path()};
+        if (!gone) files.push_back(std::move(file));
+    }
+    return files;
+}
+
 }  // namespace
 
 DiskCache::DiskCache(fs::path folder, std::uintmax_t capacity_bytes)
@@ -144,29 +163,24 @@ void DiskCache::store(std::string_view key, std::span<const std::byte> bytes) co
         log_failure_to_write(path, last_system_error());
         if (file) unlink(draft.c_str());
     }
-    shrink_to_capacity();
+    shrink_to(capacity_bytes_);
 }
 
-// Drafts count too, so one that a killed process left goes in its turn. Any file may vanish under another process.
-void DiskCache::shrink_to_capacity() const {
-    struct File {
-        fs::file_time_type last_used;
-        std::uintmax_t bytes;
-        fs::path path;
-    };
-    std::vector<File> files;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder_, error); !error && entry != end(entry); entry.increment(error)) {
-        if (entry->path().filename().string().find(entry_extension) == std::string::npos) continue;
-        std::error_code gone;
-        File file{entry->last_write_time(gone), entry->file_size(gone), entry->path()};
-        if (!gone) files.push_back(std::move(file));
-    }
-    std::ranges::sort(files, std::ranges::greater{}, &File::last_used);
+CacheCounts DiskCache::counts() const {
+    const std::vector<EntryFile> files = entry_files(folder_);
+    CacheCounts counts{.entries = files.size(), .limits = {.bytes = capacity_bytes_}};
+    for (const EntryFile& file : files) counts.bytes += file.bytes;
+    return counts;
+}
+
+void DiskCache::shrink_to(std::uintmax_t bytes) const {
+    std::vector<EntryFile> files = entry_files(folder_);
+    std::ranges::sort(files, std::ranges::greater{}, &EntryFile::last_used);
     std::uintmax_t total_bytes = 0;
-    for (const File& file : files) {
+    for (const EntryFile& file : files) {
         total_bytes += file.bytes;
-        if (total_bytes > capacity_bytes_) fs::remove(file.path, error);
+        std::error_code gone;
+        if (total_bytes > bytes || bytes == 0) fs::remove(file.path, gone);
     }
 }
 

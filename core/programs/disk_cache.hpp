@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/support/shared_caches.hpp"
+
 namespace lamina::detail {
 
 class DiskCache {
@@ -29,9 +31,13 @@ public:
     // Others see the whole entry or none of it. Then drops the entries used least recently, down to the capacity.
     void store(std::string_view key, std::span<const std::byte> bytes) const;
 
+    // Of all that processes have stored in the folder.
+    CacheCounts counts() const;
+    void clear() const { shrink_to(0); }
+
 private:
     std::filesystem::path path_of(std::string_view key) const;
-    void shrink_to_capacity() const;
+    void shrink_to(std::uintmax_t bytes) const;
 
     std::filesystem::path folder_;
     std::uintmax_t capacity_bytes_;

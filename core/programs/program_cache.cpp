@@ -8,6 +8,7 @@
 #include <lamina/version.hpp>
 
 #include "core/support/bounded_cache.hpp"
+#include "core/support/large_stack.hpp"
 #include "core/support/log.hpp"
 
 namespace lamina::detail {
@@ -26,7 +27,7 @@ bool includes_a_file(std::string_view source) {
 
 std::unique_ptr<backend::Program> ProgramCache::compile(const std::string& source, std::string_view label) {
     const auto start = std::chrono::steady_clock::now();
-    auto program = device_.abilities().compiler->compile(source);
+    auto program = made_on_large_stack([&] { return device_.abilities().compiler->compile(source); });
     ++compiled_;
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     log_line("compiled ", label, " for ", device_.info().id, " in ", time.count(), " s");
@@ -38,7 +39,7 @@ std::unique_ptr<backend::Program> ProgramCache::load(const ProgramSaver::Destina
     const auto binary = place.cache.find(place.key);
     if (!binary) return nullptr;
     try {
-        auto program = device_.abilities().compiler->load(*binary);
+        auto program = made_on_large_stack([&] { return device_.abilities().compiler->load(*binary); });
         ++loaded_;
         log_line("loaded ", place.label, " for ", device_.info().id, " from ", place.cache.folder().string());
         return program;
@@ -49,7 +50,6 @@ std::unique_ptr<backend::Program> ProgramCache::load(const ProgramSaver::Destina
 }
 
 std::shared_ptr<backend::Program> ProgramCache::build(const std::string& source, std::string_view label) {
-    const DefaultFloatingPoint modes;
     const auto cache = DiskCache::from_environment();
     if (!cache || includes_a_file(source)) return compile(source, label);
 

@@ -3,6 +3,7 @@
 
 #include <lamina/errors.hpp>
 
+#include "core/support/large_stack.hpp"
 #include "core/support/log.hpp"
 
 namespace lamina::detail {
@@ -17,7 +18,7 @@ void ProgramSaver::save(const backend::Program& program, const Destination& dest
     if (nanoseconds_spent_ > most_time_to_spend.count() || !destination.cache.is_writable()) return;
     const auto start = std::chrono::steady_clock::now();
     try {
-        destination.cache.store(destination.key, program.binary());
+        destination.cache.store(destination.key, made_on_large_stack([&] { return program.binary(); }));
     } catch (const Error& error) {
         log_line("cannot keep ", destination.label, " in the kernel cache: ", error.what());
     }

@@ -1,6 +1,7 @@
 // Queues and events.
 #include <tuple>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/errors.hpp>
 
 #include "core/device/device_state.hpp"
@@ -70,20 +71,24 @@ Queue adopt_queue(const Device& device, std::unique_ptr<backend::Queue> driver, 
 
 }  // namespace detail
 
-bool Event::done() const {
+bool Event::done() const try {
     if (!state_) return true;
     state_->device->require_usable("Event::done");
     if (!state_->driver->done()) return false;
     state_->timeline->reach(state_->ticket);
     return true;
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Event::done");
 }
 
-void Event::wait() const {
+void Event::wait() const try {
     if (!state_) return;
     state_->device->require_usable("Event::wait");
     state_->driver->wait();
     state_->timeline->reach(state_->ticket);
     state_->device->programs.save_launched();
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Event::wait");
 }
 
 std::chrono::duration<double> elapsed(const Event& start, const Event& stop) {
@@ -99,9 +104,11 @@ std::chrono::duration<double> elapsed(const Event& start, const Event& stop) {
     return second.driver->since(*first.driver);
 }
 
-Queue::Queue(const Device& device) {
+Queue::Queue(const Device& device) try {
     detail::DeviceState& owner = detail::state_of(device, "Queue");
     state_ = std::make_shared<detail::QueueState>(owner, owner.driver().make_queue(), detail::QueueOwner::lamina);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Queue");
 }
 
 Device Queue::device() const {
@@ -109,25 +116,37 @@ Device Queue::device() const {
     return state_->device().handle();
 }
 
-Event Queue::record() const { return detail::record_event(*this, backend::Timing::on); }
+Event Queue::record() const try {
+    return detail::record_event(*this, backend::Timing::on);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Queue::record");
+}
 
-void Queue::wait(const Event& event) const {
+void Queue::wait(const Event& event) const try {
     detail::QueueState& queue = detail::state_of(*this, "Queue::wait");
     if (!event) return;
     const detail::EventState& awaited = *detail::Access::state(event);
     awaited.device->require_usable("Queue::wait");
     queue.driver().wait(*awaited.driver);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Queue::wait");
 }
 
 void Queue::finish() const {
     detail::QueueState& queue = detail::state_of(*this, "Queue::finish");
-    queue.finish();
-    queue.device().programs.save_launched();
-    if (const auto error = queue.timeline()->take_error()) std::rethrow_exception(error);
-    queue.index_report().check(*this);
+    std::exception_ptr of_host_function;
+    try {
+        queue.finish();
+        queue.device().programs.save_launched();
+        of_host_function = queue.timeline()->take_error();
+        if (!of_host_function) return queue.index_report().check(*this);
+    } catch (const std::bad_alloc&) {
+        detail::refuse_for_lack_of_memory("Queue::finish");
+    }
+    std::rethrow_exception(of_host_function);
 }
 
-void Queue::call(std::function<void()> function) const {
+void Queue::call(std::function<void()> function) const try {
     detail::QueueState& queue = detail::state_of(*this, "Queue::call");
     if (!function) detail::fail<InvalidArgument>("Queue::call", "the function is empty");
 
@@ -143,6 +162,8 @@ void Queue::call(std::function<void()> function) const {
         }
     });
     timeline.keep_until(timeline.issued(), owned);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Queue::call");
 }
 
 }  // namespace lamina

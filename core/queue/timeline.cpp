@@ -46,11 +46,25 @@ void Timeline::reach(Ticket ticket) {
 
 void Timeline::keep_until(Ticket ticket, std::shared_ptr<const void> object) noexcept {
     if (has_reached(ticket)) return;
-    {
+    try {
         const std::lock_guard lock(mutex_);
-        kept_.push_back({ticket, std::move(object)});
+        kept_.push_back({ticket, object});
+    } catch (const std::bad_alloc&) {
+        return wait_without_memory(ticket);
     }
+    object.reset();
     poll();
+}
+
+void Timeline::wait_without_memory(Ticket ticket) noexcept {
+    const std::lock_guard lock(fence_mutex_);
+    try {
+        if (has_reached(ticket)) return;
+        queue_ != nullptr ? queue_->finish() : fence_.event->wait();
+        raise_reached(ticket);
+    } catch (const std::exception&) {
+        // The device is lost, and nothing more will run on it.
+    }
 }
 
 void Timeline::wait_for_kept() {

@@ -35,6 +35,8 @@ public:
     Fence fence_at(Ticket ticket);
     // Blocks.
     void wait(Ticket ticket);
+    // The same, for a destructor that has no room to note the work. It lets go of nothing.
+    void wait_without_memory(Ticket ticket) noexcept;
 
     // Notes that the ticket's work has ended, and lets go of what was kept for it. That may run a user's finaliser,
     // so the caller holds no lock.

@@ -75,6 +75,10 @@ void Usage::wait() const {
     for (const Use& use : uses_) use.timeline->wait(use.latest());
 }
 
+void Usage::wait_without_memory() const noexcept {
+    for (const Use& use : uses_) use.timeline->wait_without_memory(use.latest());
+}
+
 void Usage::keep_until_done(const std::shared_ptr<const void>& object) const noexcept {
     for (const Use& use : uses_) use.timeline->keep_until(use.latest(), object);
 }

@@ -35,6 +35,7 @@ public:
     bool involves_others_than(const Timeline& timeline) const;
     // Blocks until all of the work has ended.
     void wait() const;
+    void wait_without_memory() const noexcept;
     // Holds `object` until all of the work has ended, without blocking while the queues live.
     void keep_until_done(const std::shared_ptr<const void>& object) const noexcept;
 

@@ -14,6 +14,7 @@ namespace lamina::detail {
 
 template <class Number>
 std::vector<Number> host_vector(std::string_view operation, Index length) {
+    require_room_on_host(operation, static_cast<std::size_t>(length), sizeof(Number));
     try {
         return std::vector<Number>(static_cast<std::size_t>(length));
     } catch (const std::exception&) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 
 #include "core/device/device_state.hpp"
@@ -47,7 +48,7 @@ void fill_with_pattern(const Queue& queue, const View& target, std::span<const s
 
 }  // namespace
 
-void fill_view(const Queue& queue, const View& target, std::span<const std::byte> element) {
+void fill_view(const Queue& queue, const View& target, std::span<const std::byte> element) try {
     constexpr std::string_view operation = "fill";
     require_on_device(operation, "the target", target, state_of(queue, operation).device().handle());
     require_writable(operation, "the target", target);
@@ -59,6 +60,8 @@ void fill_view(const Queue& queue, const View& target, std::span<const std::byte
         return copy_tiny(element.data(), standing_still, target);
     }
     fill_with_pattern(queue, target, shortest_pattern(element));
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fill");
 }
 
 void clear_view(const Queue& queue, const View& target) { fill_view(queue, target, std::array{std::byte{0}}); }

@@ -1,4 +1,5 @@
 // Joining buffers.
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/transfer.hpp>
 
 #include "core/support/arithmetic.hpp"
@@ -6,7 +7,7 @@
 
 namespace lamina {
 
-Buffer join(const Queue& queue, std::span<const Buffer> parts, const Pool& pool) {
+Buffer join(const Queue& queue, std::span<const Buffer> parts, const Pool& pool) try {
     if (!queue) detail::refuse_empty_handle("join", "Queue");
     std::size_t total = 0;
     for (const Buffer& part : parts) {
@@ -20,9 +21,11 @@ Buffer join(const Queue& queue, std::span<const Buffer> parts, const Pool& pool)
         offset += part.size();
     }
     return joined;
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("join");
 }
 
-Buffer join(const Queue& queue, std::span<const Buffer> parts) {
+Buffer join(const Queue& queue, std::span<const Buffer> parts) try {
     if (parts.empty()) detail::fail<InvalidArgument>("join", "there are no parts to take a pool from; pass one");
     const Buffer& first = parts.front();
     if (!first) detail::fail<InvalidArgument>("join", "part 0 is an empty Buffer handle");
@@ -34,6 +37,8 @@ Buffer join(const Queue& queue, std::span<const Buffer> parts) {
         }
     }
     return join(queue, parts, first.pool());
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("join");
 }
 
 }  // namespace lamina

@@ -1,6 +1,7 @@
 // Checking the arguments of a copy, an upload and a download. The last two are copies to and from the host device.
 #include <lamina/detail/transfer.hpp>
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/errors.hpp>
 
 #include "core/device/device_state.hpp"
@@ -32,7 +33,7 @@ View host_view_like(std::string_view operation, std::span<std::byte> bytes, cons
 
 }  // namespace
 
-void copy_view(const Queue& queue, const View& source, const View& target) {
+void copy_view(const Queue& queue, const View& source, const View& target) try {
     constexpr std::string_view operation = "copy";
     const Device device = state_of(queue, operation).device().handle();
     if (!source.buffer || !target.buffer) {
@@ -49,22 +50,28 @@ void copy_view(const Queue& queue, const View& source, const View& target) {
     }
     require_writable(operation, "the target", target);
     copy_checked(queue, source, target);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("copy");
 }
 
-void upload_view(const Queue& queue, std::span<const std::byte> source, const View& target) {
+void upload_view(const Queue& queue, std::span<const std::byte> source, const View& target) try {
     constexpr std::string_view operation = "upload";
     require_on_device(operation, "the target", target, state_of(queue, operation).device().handle());
     require_writable(operation, "the target", target);
     const std::span only_read(const_cast<std::byte*>(source.data()), source.size());
     copy_checked(queue, host_view_like(operation, only_read, target), target);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("upload");
 }
 
-void download_view(const Queue& queue, const View& source, std::span<std::byte> target) {
+void download_view(const Queue& queue, const View& source, std::span<std::byte> target) try {
     constexpr std::string_view operation = "download";
     require_on_device(operation, "the source", source, state_of(queue, operation).device().handle());
     copy_checked(queue, source, host_view_like(operation, target, source));
     state_of(queue, operation).device().programs.save_launched();
     state_of(queue, operation).index_report().check(queue);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("download");
 }
 
 }  // namespace lamina::detail

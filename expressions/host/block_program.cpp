@@ -16,6 +16,17 @@ bool lies_as_a_strip(NumberType type, Index stride) {
     return type == type_of(traits_of(type).lane) && stride == size_of(type);
 }
 
+// Whether a step raises no floating-point exception but that of the operation that the user wrote.
+bool is_plain(const Program& program, const Instruction& step) {
+    using enum Primitive;
+    constexpr std::array plain{
+        add,          subtract,          multiply,  negate, divide, multiply_add, multiply_subtract, subtract_product,
+        add_products, subtract_products, magnitude, sqrt,   to_f32, to_f64};
+    if (step.kind != Kind::primitive) return true;
+    if (!is_floating(program.working_lane(step)) && step.primitive != floor_divide) return true;
+    return std::ranges::find(plain, step.primitive) != plain.end();
+}
+
 class BlockProgramWriter {
 public:
     explicit BlockProgramWriter(const Pass& pass) : program_(pass.program), tiling_(pass.tiling) {
@@ -131,6 +142,13 @@ private:
 
 }  // namespace
 
-BlockProgram block_program_of(const Pass& pass) { return BlockProgramWriter(pass).run(pass.reduction.has_value()); }
+BlockProgram block_program_of(const Pass& pass) {
+    BlockProgram blocks = BlockProgramWriter(pass).run(pass.reduction.has_value());
+    const bool compares = pass.reduction && pass.reduction != Reduction::sum && pass.reduction != Reduction::mean;
+    blocks.must_be_quiet = compares || !std::ranges::all_of(pass.program.instructions, [&](const Instruction& step) {
+                               return is_plain(pass.program, step);
+                           });
+    return blocks;
+}
 
 }  // namespace lamina::detail::expressions

@@ -42,6 +42,8 @@ struct BlockProgram {
     std::vector<BlockCall> each_block;
     std::vector<int> results;          // these vary along the row
     bool last_call_may_write = false;  // the output's memory can serve as the strip of the result
+    // It compares, or computes values that it may not use, so harmless data could raise a floating-point exception.
+    bool must_be_quiet = false;
 };
 
 BlockProgram block_program_of(const Pass& pass);

@@ -71,11 +71,11 @@ struct Float16Transfers {
         for (; stride == element_size && start + width <= count; start += width) {
             read(source + start * element_size, first + start, last + start);
         }
-        // The padding repeats the last element.
+        // The padding repeats the first element, as that of the other operands does.
         for (; start < count || start % group_length != 0; start += width) {
             HWY_ALIGN std::array<std::byte, width * element_size> dense;
             for (Index index = 0; index < width; ++index) {
-                std::memcpy(&dense[index * element_size], source + std::min(start + index, count - 1) * stride,
+                std::memcpy(&dense[index * element_size], source + (start + index < count ? start + index : 0) * stride,
                             element_size);
             }
             read(dense.data(), first + start, last + start);

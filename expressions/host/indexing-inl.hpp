@@ -35,6 +35,7 @@ inline void load_positions(const std::byte* source, Index stride, const Strip* s
         positions[index] = position;
         position += stride;
     }
+    std::fill(positions + count, positions + padded, positions[0]);
 }
 
 template <class T>

@@ -157,22 +157,21 @@ private:
         return temporary;
     }
 
-    // Into result_, as write_arithmetic does.
+    // Into result_, as write_arithmetic does. A single element fills every lane, so that no unused one raises an
+    // exception.
     void write_load(const Instruction& load, int width) {
         const std::size_t operand = load.input + 1;
         const NumberType type = program_.inputs[load.input];
         if (width == 1 && is_narrow(type)) {
             const Xbyak::Xmm bits(result_.getIdx());
-            code_.vpxor(bits, bits, bits);
-            code_.vpinsrw(bits, bits, code_.word[pointers_[operand] + load.part * 2], 0);
+            code_.vpbroadcastw(bits, code_.word[pointers_[operand] + load.part * 2]);
             write_widening(result_, bits, type);
             if (is_half(type)) write_one_nan(result_, result_);
             return;
         }
         if (width == 1) {
             const Xbyak::Address part = code_.ptr[pointers_[operand] + load.part * part_size_];
-            return is_single_ ? code_.vmovss(Xbyak::Xmm(result_.getIdx()), part)
-                              : code_.vmovsd(Xbyak::Xmm(result_.getIdx()), part);
+            return is_single_ ? code_.vbroadcastss(result_, part) : code_.vbroadcastsd(result_, part);
         }
         const bool is_reversed = known_step(pass_, operand) == -1;
         const Xbyak::RegExp lowest = pointers_[operand] - (is_reversed ? (width - 1) * size_of(type) : 0);
@@ -347,8 +346,9 @@ MachineCode generate(const Pass& pass, const BlockProgram& blocks) {
         code->setProtectModeRE();
         return {code->getCode<TileLoop>(), code, overhead + round_up(code->getSize(), 4096)};
     } catch (const Declined&) {
-    } catch (const Xbyak::Error&) {
-        // Such as a system that forbids making memory executable.
+    } catch (const Xbyak::Error& error) {
+        // Any other lasts, such as a system that forbids making memory executable.
+        if (error == Xbyak::ERR_CANT_ALLOC) throw std::bad_alloc();
     }
     return {nullptr, nullptr, overhead};
 }

@@ -3,13 +3,42 @@
 
 #include "core/device/device_state.hpp"
 #include "core/queue/queue_state.hpp"
+#include "core/support/shared_caches.hpp"
 #include "expressions/host/prepared_assignment.hpp"
 
 namespace lamina::detail::expressions {
 namespace {
 
+// The lists of all queues, as one of the process's caches.
+class AllAssignments final : public AnyCache {
+public:
+    static constexpr CacheLimits limits = shared_cache_terms[static_cast<std::size_t>(SharedCache::formulas)].limits;
+    static constexpr std::size_t most_bytes_for_a_queue = mebibyte;
+
+    CacheCounts counts() const override { return {entries, bytes, limits}; }
+    // Makes room for one more. No list knows when it was last used, so all start again.
+    void trim() override {
+        if (bytes > limits.bytes - most_bytes_for_a_queue) clear();
+    }
+    void clear() override;
+
+    std::atomic<std::size_t> entries = 0;
+    std::atomic<std::size_t> bytes = 0;
+    WeakList<QueueState> queues;
+};
+
+AllAssignments& all_assignments() {
+    return *made_once([] {
+        auto* all = new AllAssignments;
+        enrol_shared_cache(SharedCache::formulas, *all);
+        return all;
+    });
+}
+
 class RecentAssignments final : public backend::Resource {
 public:
+    ~RecentAssignments() override { keep_first(0); }
+
     bool try_run(const DeviceState& host, const View& out, NumberType type, const Outline& formula) {
         for (const Entry& entry : entries_) {
             if (entry.hash == formula.hash() && entry.assignment->try_run(host, out, type, formula)) return true;
@@ -18,19 +47,30 @@ public:
     }
 
     // The oldest make room, however often they are used, so that a repeated call need note nothing.
-    void add(std::uint64_t hash, std::unique_ptr<PreparedAssignment> assignment) {
+    void add(QueueState& queue, std::uint64_t hash, std::unique_ptr<PreparedAssignment> assignment) {
+        AllAssignments& all = all_assignments();
+        if (!is_listed_) all.queues.add(queue.shared_from_this());
+        is_listed_ = true;
         entries_.insert(entries_.begin(), {hash, std::move(assignment)});
+        ++all.entries;
+        all.bytes += entries_.front().assignment->bytes();
         std::size_t kept = 0;
         for (std::size_t bytes = 0; kept < std::min(entries_.size(), most_entries); ++kept) {
             bytes += entries_[kept].assignment->bytes();
-            if (bytes > most_bytes) break;
+            if (bytes > AllAssignments::most_bytes_for_a_queue) break;
         }
-        entries_.resize(kept);
+        keep_first(kept);
+    }
+
+    void keep_first(std::size_t count) {
+        for (; entries_.size() > count; entries_.pop_back()) {
+            --all_assignments().entries;
+            all_assignments().bytes -= entries_.back().assignment->bytes();
+        }
     }
 
 private:
     static constexpr std::size_t most_entries = 64;
-    static constexpr std::size_t most_bytes = mebibyte;
 
     struct Entry {
         std::uint64_t hash = 0;
@@ -38,7 +78,15 @@ private:
     };
 
     std::vector<Entry> entries_;  // the newest first
+    bool is_listed_ = false;
 };
+
+// A list that another thread is using at this moment is passed over.
+void AllAssignments::clear() {
+    for (const auto& queue : queues.live()) {
+        if (const Memo::Turn turn{queue->assignments()}) turn.contents<RecentAssignments>().keep_first(0);
+    }
+}
 
 }  // namespace
 
@@ -55,13 +103,14 @@ bool run_and_remember(const Queue& queue, const TypedView& out, const SharedNode
                       const Pass& pass) {
     QueueState& state = *Access::state(queue);
     if (!state.device().traits().runs_at_once || !PreparedAssignment::suits(pass, out.view.layout.shape)) return false;
+    all_assignments().trim();
     const Outline formula(*expression);
     const Memo::Turn turn(state.assignments());
     if (!turn || formula.empty()) return false;
 
     // It is added first, since running out of memory must leave the output as it was.
     auto& recent = turn.contents<RecentAssignments>();
-    recent.add(formula.hash(), std::make_unique<PreparedAssignment>(out, formula, sources, pass));
+    recent.add(state, formula.hash(), std::make_unique<PreparedAssignment>(out, formula, sources, pass));
     return recent.try_run(state.device(), out.view, out.type, formula);
 }
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "expressions/host/quiet_arithmetic.hpp"
+
 namespace lamina::detail::expressions {
 namespace {
 
@@ -49,11 +51,17 @@ Worker::Worker(const Pass& pass, const BlockProgram& blocks, TileLoop loop)
 
 void Worker::set_constant(int value, const Word& word) { repeat(word, home(value), group_length); }
 
-void Worker::derive_constants() { evaluate(blocks_.once, 0, 0, 1); }
+void Worker::derive_constants() {
+    std::optional<QuietArithmetic> quiet;
+    if (blocks_.must_be_quiet) quiet.emplace();
+    evaluate(blocks_.once, 0, 0, 1);
+}
 
 void Worker::run(const HostTile& tile) {
     for (std::size_t operand = 0; operand < cursors_.size(); ++operand) cursors_[operand].row = tile.row(operand);
     if (loop_ != nullptr) return loop_(cursors_.data(), memory_, tile.columns, tile.rows);
+    std::optional<QuietArithmetic> quiet;
+    if (blocks_.must_be_quiet) quiet.emplace();
     if (scatter_) return scatter(tile);
     if (!reduction_) return assign(tile);
     is_search(*reduction_) ? search(tile, *reduction_) : reduce(tile, *reduction_);

@@ -19,6 +19,14 @@ void rank_above_signed(Value& unsigned_side, Value& signed_side) {
     unsigned_side = select(is_huge, zero.literal(1), unsigned_side);
 }
 
+NumberKind domain_of_arguments(const Node& operation) {
+    NumberKind domain = NumberKind::boolean;
+    for (const SharedNode& argument : operation.arguments) {
+        if (argument) domain = std::max(domain, argument->domain);
+    }
+    return domain;
+}
+
 class Lowering {
 public:
     explicit Lowering(const LoweringOptions& options) : options_(options) {
@@ -37,17 +45,67 @@ public:
 private:
     static constexpr std::size_t usual_instructions = 32;
 
+    // A node, and the precision that it is computed in.
+    using Use = std::pair<const Node*, Lane>;
+
     // `precision` is used only if the node's own is open.
+    Use use_of(const Node& node, Lane precision) const {
+        if (is_floating(node.lane)) precision = node.lane;
+        if (node.is_wide) precision = std::max(precision, options_.open_precision);
+        if (node.domain < NumberKind::real) precision = options_.open_precision;
+        return {&node, precision};
+    }
+
     Parts visit(const SharedNode& node, Lane precision) {
-        if (is_floating(node->lane)) precision = node->lane;
-        if (node->is_wide) precision = std::max(precision, options_.open_precision);
-        if (node->domain < NumberKind::real) precision = options_.open_precision;
-        const std::pair key(node.get(), precision);
-        if (const auto known = written_.find(key); known != written_.end()) return known->second;
+        const Use use = use_of(*node, precision);
+        if (const auto known = written_.find(use); known != written_.end()) return known->second;
+        if (node->depth > most_recursive_depth) write_arguments_from_below(use);
+        return write(use);
+    }
+
+    Parts write(Use use) {
+        const Node& node = *use.first;
         const Parts parts =
-            std::visit([&](const auto& what) { return this->write(*node, what, precision); }, node->what);
-        written_.emplace(key, parts);
+            std::visit([&](const auto& what) { return this->write(node, what, use.second); }, node.what);
+        written_.emplace(use, parts);
         return parts;
+    }
+
+    // Each node then finds its arguments written, so nothing recurses.
+    void write_arguments_from_below(Use top) {
+        for (std::vector<Use> path{top};;) {
+            if (const auto argument = unwritten_argument(path.back())) {
+                path.push_back(*argument);
+            } else if (path.size() == 1) {
+                return;
+            } else {
+                write(path.back());
+                path.pop_back();
+            }
+        }
+    }
+
+    std::optional<Use> unwritten_argument(Use use) const {
+        const Node& node = *use.first;
+        const auto* to = std::get_if<Node::Cast>(&node.what);
+        const Lane lane =
+            std::holds_alternative<Operation>(node.what) ? working_lane(node, use.second) : options_.open_precision;
+        for (const SharedNode& argument : node.arguments) {
+            if (!argument) break;
+            const bool is_made_real = to != nullptr && is_floating(traits_of(to->type).lane);
+            const Use next =
+                is_made_real ? use_of(*as_real(argument), traits_of(to->type).lane) : use_of(*argument, lane);
+            if (!written_.contains(next)) return next;
+        }
+        return std::nullopt;
+    }
+
+    // That in which an operation takes its arguments.
+    Lane working_lane(const Node& operation, Lane precision) const {
+        Lane lane = common_lane(operation);
+        if (std::max(domain_of_arguments(operation), operation.domain) >= NumberKind::real && !is_floating(lane))
+            lane = precision;
+        return is_floating(lane) && prefers_double(operation) ? std::max(lane, options_.open_precision) : lane;
     }
 
     Parts cast(const SharedNode& node, NumberType type) {
@@ -160,18 +218,14 @@ private:
         const auto arity = std::count_if(node.arguments.begin(), node.arguments.end(),
                                          [](const SharedNode& argument) { return argument != nullptr; });
         const auto nodes = std::span(node.arguments).first(arity);
-        NumberKind domain = NumberKind::boolean;
-        for (const SharedNode& argument : nodes) domain = std::max(domain, argument->domain);
-        Lane lane = common_lane(node);
-        if (std::max(domain, node.domain) >= NumberKind::real && !is_floating(lane)) lane = precision;
-        if (is_floating(lane) && prefers_double(node)) lane = std::max(lane, options_.open_precision);
+        const Lane lane = working_lane(node, precision);
 
         std::array<Parts, 3> arguments;
         for (std::size_t index = 0; index < nodes.size(); ++index) {
             const Parts argument = visit(nodes[index], lane);
             arguments[index] = operation == Operation::where && index == 0 ? argument : in_lane(lane, argument);
         }
-        if (operation == Operation::pow && domain < NumberKind::real) {
+        if (operation == Operation::pow && domain_of_arguments(node) < NumberKind::real) {
             return {whole_power(arguments[0].real, arguments[1].real)};
         }
         if (operation == Operation::abs2 && node.domain == NumberKind::integer)
@@ -210,7 +264,7 @@ private:
     Sources sources_;
     std::vector<Parts> loaded_;
     std::optional<int> report_;
-    std::map<std::pair<const Node*, Lane>, Parts> written_;
+    std::map<Use, Parts> written_;
 };
 
 }  // namespace

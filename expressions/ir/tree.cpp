@@ -4,6 +4,10 @@
 #include <algorithm>
 #include <limits>
 #include <set>
+#include <utility>
+#include <vector>
+
+#include <lamina/detail/out_of_memory.hpp>
 
 #include "core/layout/extent.hpp"
 #include "core/support/message.hpp"
@@ -17,7 +21,7 @@ using expressions::Lane;
 using expressions::traits_of;
 using expressions::type_of;
 
-// Trees are walked and destroyed by recursion, so their depth must fit a thread's stack.
+// A deeper formula is most likely a loop that never assigns, and would take a device's compiler very long.
 constexpr int max_depth = 500;
 
 // A node is large, so it is made where it will live, and filled in there.
@@ -26,6 +30,16 @@ using NewNode = std::shared_ptr<Node>;
 template <class... Argument>
 NewNode new_node(Argument&&... arguments) {
     return std::allocate_shared<Node>(expressions::NodeAllocator<Node>{}, std::forward<Argument>(arguments)...);
+}
+
+// Destroys deep nodes one after another: those that lose their last owner meanwhile wait in a list.
+void destroy_deep_node(Node* node) noexcept {
+    thread_local Node* waiting = nullptr;
+    thread_local bool is_destroying = false;
+    node->next_to_destroy = std::exchange(waiting, node);
+    if (std::exchange(is_destroying, true)) return;
+    while (waiting != nullptr) delete std::exchange(waiting, waiting->next_to_destroy);
+    is_destroying = false;
 }
 
 // It moves from the arguments.
@@ -39,7 +53,7 @@ NewNode with_arguments(NewNode node, std::span<SharedNode> arguments) {
         fail<Unsupported>("expression", "it is nested more than ", max_depth, " deep; assign a part of it to an Array");
     }
     std::ranges::move(arguments, node->arguments.begin());
-    return node;
+    return node->depth > expressions::most_recursive_depth ? expressions::copy_of(*node) : std::move(node);
 }
 
 template <class What>
@@ -109,7 +123,7 @@ SharedNode finished_operation(NewNode unfinished) {
     }
     if ((squares && node.is_wide) ||
         (has_real_form(operation) && any_argument([](const Node& x) { return x.real_form != nullptr; }))) {
-        NewNode real_form = new_node(node);
+        NewNode real_form = expressions::copy_of(node);
         real_form->domain = NumberKind::real;
         node.real_form = finished_operation(std::move(real_form));
     }
@@ -119,7 +133,23 @@ SharedNode finished_operation(NewNode unfinished) {
 struct ShapeFinder {
     std::string_view operation;
     Shape shape = {};
-    std::set<const Node*> seen = {};  // so that shared subtrees are walked once
+    std::set<const Node*> seen = {};     // so that shared subtrees are walked once
+    std::vector<const Node*> deep = {};  // whose arguments are still to be visited
+
+    void visit_all(const SharedNode& root) {
+        visit(root);
+        while (!deep.empty()) {
+            const Node* node = deep.back();
+            deep.pop_back();
+            visit_arguments(*node);
+        }
+    }
+
+    void visit_arguments(const Node& node) {
+        for (const SharedNode& argument : node.arguments) {
+            if (argument) visit(argument);
+        }
+    }
 
     void visit(const SharedNode& node) {
         if (const auto* array = std::get_if<TypedView>(&node->what)) {
@@ -128,38 +158,48 @@ struct ShapeFinder {
         } else if (const auto* positions = std::get_if<Node::Positions>(&node->what)) {
             shape = broadcast_shapes(operation, shape, positions->layout.shape);
         } else if (node.use_count() == 1 || seen.insert(node.get()).second) {
-            for (const SharedNode& argument : node->arguments) {
-                if (argument) visit(argument);
-            }
+            node->depth > expressions::most_recursive_depth ? deep.push_back(node.get()) : visit_arguments(*node);
         }
     }
 };
 
 }  // namespace
 
-SharedNode array_node(const View& view, NumberType type) {
+SharedNode array_node(const View& view, NumberType type) try {
     NewNode node = node_of_type(Node::ArrayToCopy{view, type}, type);
     node->has_array = true;
     return node;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("expression");
 }
 
-SharedNode integer_node(std::uint64_t bits, NumberType type) {
+SharedNode integer_node(std::uint64_t bits, NumberType type) try {
     const bool has_top_bit = bits > std::numeric_limits<std::int64_t>::max();
     // A std::size_t is signed here if it can be, so that it does not make negative elements huge.
     NewNode node = node_of_type(Node::Integer{bits}, type == NumberType::u64 && !has_top_bit ? NumberType::i64 : type);
     node->may_be_negative = node->may_be_negative && has_top_bit;
     node->is_wide = false;
     return node;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("expression");
 }
 
-SharedNode real_node(double value) { return new_node(Node::Floating{value}, NumberKind::real, Lane::i32); }
+SharedNode real_node(double value) try {
+    return new_node(Node::Floating{value}, NumberKind::real, Lane::i32);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("expression");
+}
 
-SharedNode complex_node(std::complex<double> value) {
+SharedNode complex_node(std::complex<double> value) try {
     return new_node(Node::Floating{value}, NumberKind::complex, Lane::i32);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("expression");
 }
 
-SharedNode cast_node(SharedNode argument, NumberType type) {
+SharedNode cast_node(SharedNode argument, NumberType type) try {
     return with_arguments(node_of_type(Node::Cast{type}, type), {&argument, 1});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("expression");
 }
 
 SharedNode operation_node(Operation operation, NumberKind result, std::initializer_list<SharedNode> arguments) {
@@ -168,21 +208,31 @@ SharedNode operation_node(Operation operation, NumberKind result, std::initializ
     return operation_node(operation, result, std::span(copies).first(arguments.size()));
 }
 
-SharedNode operation_node(Operation operation, NumberKind result, std::span<SharedNode> arguments) {
+SharedNode operation_node(Operation operation, NumberKind result, std::span<SharedNode> arguments) try {
     return finished_operation(with_arguments(new_node(operation, result, Lane::i32), arguments));
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("expression");
 }
 
-SharedNode indices_node(const Shape& shape, Index axis) {
+SharedNode indices_node(const Shape& shape, Index axis) try {
     require_valid_shape("indices", shape, 1);
     Layout counter = broadcast(packed_layout({}, 1), shape);
     counter.strides[normalised_axis("indices", axis, shape)] = 1;
     return expressions::positions_node(counter);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("indices");
 }
 
-SharedNode take_node(const SharedNode& array, SharedNode index) {
+SharedNode take_node(const SharedNode& array, SharedNode index) try {
     const auto& table = std::get<TypedView>(array->what);
     if (!table.view.buffer) refuse_empty_handle("take", "Array");
     return with_arguments(node_of_type(Node::Take{table}, table.type), {&index, 1});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("take");
+}
+
+std::shared_ptr<Node> expressions::copy_of(const Node& node) {
+    return node.depth > most_recursive_depth ? NewNode(new Node(node), destroy_deep_node) : new_node(node);
 }
 
 SharedNode expressions::positions_node(const Layout& layout) {
@@ -220,12 +270,16 @@ Shape expressions::broadcast_shapes(std::string_view operation, const Shape& fir
     return result;
 }
 
-Shape shape_of(const SharedNode& expression) { return expressions::checked_shape("Expression::shape", expression); }
+Shape shape_of(const SharedNode& expression) try {
+    return expressions::checked_shape("Expression::shape", expression);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("Expression::shape");
+}
 
 Shape expressions::checked_shape(std::string_view operation, const SharedNode& expression) {
     if (!expression) refuse_empty_handle(operation, "Expression");
     ShapeFinder finder{operation};
-    finder.visit(expression);
+    finder.visit_all(expression);
     return finder.shape;
 }
 

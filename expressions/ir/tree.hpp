@@ -61,9 +61,17 @@ struct Node {
     int depth = 1;
     // Of an integer that holds the square of a wide one, and so may not fit 64 bits: the same in real arithmetic.
     SharedNode real_form = nullptr;
+    Node* next_to_destroy = nullptr;
 };
 
 namespace expressions {
+
+// Recursion is for no more levels than this, so that the deepest formula fits a small stack.
+inline constexpr int most_recursive_depth = 16;
+
+// Every node that has arguments is made through one of the functions of tree.cpp, such as this one, so that dropping it
+// does not recurse far.
+std::shared_ptr<Node> copy_of(const Node& node);
 
 SharedNode positions_node(const Layout& layout);
 SharedNode target_node(SharedNode index, Index extent);

@@ -1,4 +1,5 @@
 // Patches: its checks, and the overlap rule.
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 #include <lamina/expressions/patches.hpp>
 
@@ -80,7 +81,7 @@ void move_patches(const std::shared_ptr<const PatchesState>& handle, PatchDirect
 }  // namespace detail::expressions
 
 Patches::Patches(const Device& device, const Shape& image_shape, const Shape& patch_shape,
-                 std::span<const Index> corners) {
+                 std::span<const Index> corners) try {
     using namespace detail;
     const Queue& queue = state_of(device, "Patches").service_queue();
     const auto geometry = expressions::checked_patch_geometry(image_shape, patch_shape, corners);
@@ -89,6 +90,8 @@ Patches::Patches(const Device& device, const Shape& image_shape, const Shape& pa
     upload_view(queue, std::as_bytes(std::span(index)), stored);
     queue.finish();
     state_ = std::make_shared<const PatchesState>(PatchesState{device, geometry, stored});
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Patches");
 }
 
 Device Patches::device() const { return detail::expressions::checked_state(state_, "Patches::device").device; }
@@ -105,14 +108,18 @@ void Patches::require_rank(const Shape& image_shape, std::size_t corner_rank) {
 }
 
 void Patches::gather_views(const Queue& queue, const detail::View& image, const detail::View& patches,
-                           detail::NumberType type) const {
+                           detail::NumberType type) const try {
     detail::expressions::move_patches(state_, detail::expressions::PatchDirection::gather, queue, image, patches, type);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Patches::gather");
 }
 
 void Patches::add_back_views(const Queue& queue, const detail::View& patches, const detail::View& image,
-                             detail::NumberType type) const {
+                             detail::NumberType type) const try {
     detail::expressions::move_patches(state_, detail::expressions::PatchDirection::add_back, queue, image, patches,
                                       type);
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("Patches::add_back");
 }
 
 }  // namespace lamina

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <vector>
 
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "core/device/device_state.hpp"
 #include "core/support/bounded_cache.hpp"
 #include "fft/engines/cpu/engine.hpp"
@@ -74,8 +76,10 @@ std::span<FftEngine* const> engines_of(DeviceState& device) {
 
 }  // namespace lamina::detail
 
-std::vector<lamina::fft::Engine> lamina::fft::engines(const Device& device) {
+std::vector<lamina::fft::Engine> lamina::fft::engines(const Device& device) try {
     std::vector<Engine> ids;
     for (const auto* engine : detail::engines_of(detail::state_of(device, "fft::engines"))) ids.push_back(engine->id());
     return ids;
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("fft::engines");
 }

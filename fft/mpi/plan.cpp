@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <lamina/detail/aliasing.hpp>
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/mpi.hpp>
 
 #include "core/support/message.hpp"
@@ -114,7 +115,7 @@ private:
 };
 
 std::shared_ptr<PlanState> make_plan(MPI_Comm communicator, const Device& device, SignalType type, const Shape& shape,
-                                     const fft::Options& options, const mpi::Distribution& distribution) {
+                                     const fft::Options& options, const mpi::Distribution& distribution) try {
     constexpr std::string_view operation = "mpi::Plan";
     Communicator own(operation, communicator);
 
@@ -145,6 +146,8 @@ std::shared_ptr<PlanState> make_plan(MPI_Comm communicator, const Device& device
     own.agree(operation, deferred);
     state->adopt(std::move(own));
     return state;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("mpi::Plan");
 }
 
 Device plan_device(const PlanState* plan) { return state_of_plan(plan, "mpi::Plan::device").device(); }
@@ -153,8 +156,11 @@ Box signal_box(const PlanState* plan) { return state_of_plan(plan, "mpi::Plan::s
 
 Box spectrum_box(const PlanState* plan) { return state_of_plan(plan, "mpi::Plan::spectrum_box").spectrum_box(); }
 
-void run_plan(PlanState* plan, fft::Direction direction, const Queue& queue, const View& input, const View& output) {
+void run_plan(PlanState* plan, fft::Direction direction, const Queue& queue, const View& input,
+              const View& output) try {
     state_of_plan(plan, name_of(direction)).run(direction, queue, input, output);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("mpi::Plan");
 }
 
 }  // namespace lamina::detail::distributed

@@ -101,6 +101,8 @@ std::shared_ptr<const Runner> build_runner(DeviceState& device, std::span<FftEng
             if (choice == Choice::fastest) continue;
             planner::add_clause(built.back().runner->reason, routing.passed_over);
             break;
+        } catch (const std::bad_alloc&) {
+            throw;  // which may pass, so it must not settle the route
         } catch (const std::exception& error) {
             if (!first_error) first_error = std::current_exception();
             planner::add_clause(notes, message(engine.id(), " failed to plan: ", error.what()));

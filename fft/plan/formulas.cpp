@@ -19,16 +19,32 @@ namespace {
 
 bool has_memory(const View& input) { return input.buffer && !has_no_elements(input); }
 
-// `known` has what each node becomes, so that shared subtrees stay shared.
-SharedNode substituted(const SharedNode& node, std::map<const Node*, SharedNode>& known) {
-    if (const auto found = known.find(node.get()); found != known.end()) return found->second;
-    if (!node->arguments[0]) return node;
-    Node copy = *node;
-    for (SharedNode& argument : copy.arguments) {
-        if (argument) argument = substituted(argument, known);
+// The formula with one of its leaves replaced. Shared subtrees stay shared.
+SharedNode substituted(const SharedNode& formula, const SharedNode& leaf, const SharedNode& replacement) {
+    std::map<const Node*, SharedNode> made{{leaf.get(), replacement}};
+    const auto is_ready = [&](const SharedNode& node) {
+        return !node || !node->arguments[0] || made.contains(node.get());
+    };
+    const auto anew = [&](const SharedNode& node) {
+        const auto found = made.find(node.get());
+        return found != made.end() ? found->second : node;
+    };
+    for (std::vector<const Node*> path{formula.get()}; !is_ready(formula);) {
+        const Node& node = *path.back();
+        if (const auto argument = std::ranges::find_if_not(node.arguments, is_ready);
+            argument != node.arguments.end()) {
+            path.push_back(argument->get());
+        } else if (!is_ready(node.real_form)) {
+            path.push_back(node.real_form.get());
+        } else {
+            const auto copy = expressions::copy_of(node);
+            std::ranges::transform(node.arguments, copy->arguments.begin(), anew);
+            copy->real_form = anew(node.real_form);
+            made.emplace(&node, copy);
+            path.pop_back();
+        }
     }
-    if (copy.real_form) copy.real_form = substituted(copy.real_form, known);
-    return known[node.get()] = std::make_shared<const Node>(std::move(copy));
+    return anew(formula);
 }
 
 void require_fit(std::string_view operation, std::string_view role, const SharedNode& formula, const Shape& target,
@@ -125,8 +141,7 @@ bool CallFormulas::map_reads(const View& view) const {
 }
 
 SharedNode CallFormulas::map_of(const View& result) const {
-    std::map<const Node*, SharedNode> known{{bin_.get(), array_node(result, bin_type_)}};
-    return substituted(mapped_, known);
+    return substituted(mapped_, bin_, array_node(result, bin_type_));
 }
 
 }  // namespace lamina::detail

@@ -42,6 +42,8 @@ FusedRoute route_fused(const FusedProblem& problem, std::span<FftEngine* const> 
             break;
         } catch (const OutOfMemory&) {
             throw;  // which may pass, so it must not settle the route
+        } catch (const std::bad_alloc&) {
+            throw;
         } catch (const std::exception& error) {
             planner::add_clause(route.reason, message(engine->id(), " failed to fuse: ", error.what()));
             log_line(engine->id(), " failed to fuse: ", error.what());

@@ -1,4 +1,6 @@
 // The entry points of the one-shot calls.
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "core/device/device_state.hpp"
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
@@ -27,17 +29,19 @@ const Shape& checked_shape(const OneShot& call, const Queue& queue, std::string_
 }  // namespace
 
 void transform_into(const OneShot& call, const Queue& queue, const View& input, const View& output,
-                    const fft::Options& options) {
+                    const fft::Options& options) try {
     const Shape& input_shape = checked_shape(call, queue, "the input", input);
     const Shape& output_shape = checked_shape(call, queue, "the output", output);
     // A spectrum does not tell the length of its real signal. In other calls a mismatch is blamed on the output.
     const bool signal_is_output = call.direction == fft::Direction::inverse && !is_complex_signal(call.type);
     const auto plan = one_shot_plan(call, queue, signal_is_output ? output_shape : input_shape, options);
     plan->run(queue, {call.operation, call.direction, input, output, options.pool});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(call.operation);
 }
 
 void transform_fused(OneShot call, const Queue& queue, const SharedNode& input, const TypedView& output, NodeMap map,
-                     const fft::Options& options) {
+                     const fft::Options& options) try {
     const Shape input_shape = expressions::checked_shape(call.operation, input);
     const Shape& output_shape = checked_shape(call, queue, "the output", output.view);
     const bool is_complex = is_complex_signal(call.type);
@@ -49,10 +53,12 @@ void transform_fused(OneShot call, const Queue& queue, const SharedNode& input, 
         is_complex ? std::holds_alternative<TypedView>(input->what) : call.direction == fft::Direction::forward;
     const auto plan = one_shot_plan(call, queue, signal_is_input ? input_shape : output_shape, options);
     plan->run_fused(queue, {call.operation, call.direction, input, output, map, options.pool});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(call.operation);
 }
 
 View transform_to_new(const OneShot& call, const Queue& queue, const View& input, std::optional<Index> last_length,
-                      const fft::Options& options) {
+                      const fft::Options& options) try {
     const Shape& input_shape = checked_shape(call, queue, "the input", input);
     const Shape signal_shape =
         last_length ? planner::real_signal_shape(call.operation, input_shape, options.axes, *last_length) : input_shape;
@@ -64,6 +70,8 @@ View transform_to_new(const OneShot& call, const Queue& queue, const View& input
                                 specification.output_shape(call.direction), {last_length ? real : 2 * real, real});
     plan->run(queue, {call.operation, call.direction, input, output, options.pool});
     return output;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(call.operation);
 }
 
 }  // namespace lamina::detail

@@ -1,6 +1,7 @@
 // The entry points of fft::Plan, and the way that a call takes: check, reduce, route, run.
 #include "fft/plan/plan.hpp"
 
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/errors.hpp>
 
 #include "core/memory/views.hpp"
@@ -102,12 +103,14 @@ PlanState::PlanState(std::string_view operation, DeviceState& device, const plan
 }
 
 std::shared_ptr<const PlanState> make_plan(const Device& device, SignalType type, const Shape& signal_shape,
-                                           const fft::Options& options) {
+                                           const fft::Options& options) try {
     constexpr std::string_view operation = "fft::Plan";
     DeviceState& state = state_of(device, operation);
     require_usable_pool(operation, options.pool, state);
     return std::make_shared<const PlanState>(operation, state, planner::specify(operation, type, signal_shape, options),
                                              options.pool);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::Plan");
 }
 
 Device plan_device(const PlanState* plan) { return state_of_plan(plan, "fft::Plan::device").device().handle(); }
@@ -121,26 +124,32 @@ Shape plan_spectrum_shape(const PlanState* plan) {
 }
 
 void run_plan(const PlanState* plan, fft::Direction direction, const Queue& queue, const View& input,
-              const View& output) {
+              const View& output) try {
     using namespace std::string_view_literals;
     const auto operation = direction == fft::Direction::forward ? "fft::Plan::forward"sv : "fft::Plan::inverse"sv;
     const PlanState& state = state_of_plan(plan, operation);
     state.run(queue, {operation, direction, input, output, state.pool()});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::Plan");
 }
 
 void run_fused(const PlanState* plan, fft::Direction direction, const Queue& queue, const SharedNode& input,
-               const TypedView& output, NodeMap map) {
+               const TypedView& output, NodeMap map) try {
     const std::string_view operation =
         direction == fft::Direction::forward ? "fft::Plan::forward" : "fft::Plan::inverse";
     const PlanState& state = state_of_plan(plan, operation);
     state.run_fused(queue, {operation, direction, input, output, map, state.pool()});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::Plan");
 }
 
 fft::Explanation explain_fused(const PlanState* plan, fft::Direction direction, const SharedNode& input,
-                               const SharedNode& output, NodeMap map) {
+                               const SharedNode& output, NodeMap map) try {
     constexpr std::string_view operation = "fft::Plan::explain";
     const PlanState& state = state_of_plan(plan, operation);
     return state.explain_fused({operation, direction, input, std::get<TypedView>(output->what), map, state.pool()});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::Plan::explain");
 }
 
 void refuse_to_explain(fft::Direction direction) {
@@ -151,12 +160,14 @@ void refuse_to_explain(fft::Direction direction) {
 }
 
 fft::Explanation explain_plan(const PlanState* plan, fft::Direction direction, const View& signal,
-                              const View& spectrum) {
+                              const View& spectrum) try {
     constexpr std::string_view operation = "fft::Plan::explain";
     const PlanState& state = state_of_plan(plan, operation);
     if (direction == fft::Direction::forward)
         return state.explain({operation, direction, signal, spectrum, state.pool()});
     return state.explain({operation, fft::Direction::inverse, spectrum, signal, state.pool()});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::Plan::explain");
 }
 
 }  // namespace lamina::detail

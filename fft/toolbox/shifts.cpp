@@ -1,4 +1,5 @@
 // Shifts, padding and cropping, which are copies of boxes.
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 #include <lamina/fft/helpers.hpp>
 
@@ -31,7 +32,8 @@ void split_in_halves(Layout& layout, Index axis, Index first_half) {
 
 }  // namespace
 
-void shift_view(fft::Direction direction, const Queue& queue, const View& input, const View& output, const Axes& axes) {
+void shift_view(fft::Direction direction, const Queue& queue, const View& input, const View& output,
+                const Axes& axes) try {
     const bool is_forward = direction == fft::Direction::forward;
     const std::string_view operation = is_forward ? "fft::fftshift" : "fft::ifftshift";
     require_copyable(operation, queue, input, output);
@@ -55,9 +57,11 @@ void shift_view(fft::Direction direction, const Queue& queue, const View& input,
         }
     }
     copy_box(queue, source, corner, target, Beyond::repeats);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(direction == fft::Direction::forward ? "fft::fftshift" : "fft::ifftshift");
 }
 
-void resize_view(const Queue& queue, const View& input, const View& output, fft::Anchor anchor) {
+void resize_view(const Queue& queue, const View& input, const View& output, fft::Anchor anchor) try {
     constexpr std::string_view operation = "fft::pad_or_crop";
     require_copyable(operation, queue, input, output);
     const Shape& from = input.layout.shape;
@@ -76,6 +80,8 @@ void resize_view(const Queue& queue, const View& input, const View& output, fft:
         corner.push_back(anchor == fft::Anchor::middle ? from[axis] / 2 - to[axis] / 2 : 0);
     }
     copy_box(queue, safe_from(queue, input, output, scratch_pool(input)), corner, output, Beyond::zeros);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::pad_or_crop");
 }
 
 }  // namespace lamina::detail::toolbox

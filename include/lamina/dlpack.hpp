@@ -15,6 +15,7 @@
 #include <lamina/array.hpp>
 #include <lamina/detail/foreign.hpp>
 #include <lamina/detail/number.hpp>
+#include <lamina/detail/out_of_memory.hpp>
 
 namespace lamina {
 
@@ -85,7 +86,7 @@ struct ExportedTensor {
 };
 
 template <class Managed>
-Managed* export_tensor(const Queue& queue, const View& view, DLDataType type) {
+Managed* export_tensor(const Queue& queue, const View& view, DLDataType type) try {
     const ForeignView foreign = export_view(queue, view);
     auto tensor = std::make_unique<ExportedTensor<Managed>>();
     tensor->memory = view.buffer;
@@ -101,6 +102,8 @@ Managed* export_tensor(const Queue& queue, const View& view, DLDataType type) {
     tensor->managed.manager_ctx = tensor.get();
     tensor->managed.deleter = [](Managed* self) { delete static_cast<ExportedTensor<Managed>*>(self->manager_ctx); };
     return &tensor.release()->managed;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("to_dlpack");
 }
 
 template <class Managed>

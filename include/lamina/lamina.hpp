@@ -6,6 +6,7 @@
 
 #include <lamina/array.hpp>
 #include <lamina/buffer.hpp>
+#include <lamina/caches.hpp>
 #include <lamina/device.hpp>
 #include <lamina/dims.hpp>
 #include <lamina/errors.hpp>

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <lamina/array.hpp>
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 #include <lamina/queue.hpp>
 
@@ -35,7 +36,7 @@ void download(const Queue& queue, const Array<T>& source, std::span<std::remove_
 
 /// Blocks. The elements in C order.
 template <class T>
-std::vector<std::remove_const_t<T>> to_vector(const Queue& queue, const Array<T>& source) {
+std::vector<std::remove_const_t<T>> to_vector(const Queue& queue, const Array<T>& source) try {
     using Value = std::remove_const_t<T>;
     if constexpr (std::is_same_v<Value, bool>) {
         const auto bytes = to_vector(queue, source.template as<const unsigned char>());
@@ -52,6 +53,8 @@ std::vector<std::remove_const_t<T>> to_vector(const Queue& queue, const Array<T>
         download(queue, source, values);
         return values;
     }
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("to_vector");
 }
 
 /// A new array that holds `values`, in the pool of the queue's device. No shape means one axis.

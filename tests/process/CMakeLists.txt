@@ -15,15 +15,25 @@ endif()
 # ThreadSanitizer lets no child of a program with threads start any.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
     find_package(OpenMP REQUIRED COMPONENTS CXX)
-    lamina_test_program(guest SOURCES forks.cpp helpers.cpp LIBRARIES OpenMP::OpenMP_CXX)
+    lamina_test_program(guest SOURCES caches.cpp forks.cpp helpers.cpp small_stacks.cpp traps.cpp LIBRARIES OpenMP::OpenMP_CXX)
     lamina_test(process.guest COMMAND guest --device host "[host]~[.]" LABELS process)
+    lamina_test(process.guest.soak COMMAND guest --device host --rounds 20 "[host]" LABELS process long)
     if(LAMINA_WITH_OPENCL)
-        lamina_test(process.guest.opencl COMMAND guest "[device]" LABELS process ENVIRONMENT LAMINA_DEVICE=opencl)
+        lamina_test(process.guest.opencl COMMAND guest --device opencl "[device]" LABELS process
+                    ENVIRONMENT LAMINA_DEVICE=opencl)
     endif()
     if(LAMINA_WITH_CUDA)
-        lamina_test(process.guest.cuda-sim COMMAND guest "[device]" LABELS process cuda-sim
+        lamina_test(process.guest.cuda-sim COMMAND guest --device cuda "[device]" LABELS process cuda-sim
                     ENVIRONMENT LAMINA_DEVICE=cuda ${lamina_simulated_cuda})
     endif()
+endif()
+
+# It stands in for malloc, as the sanitizers do.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND NOT BUILD_SHARED_LIBS)
+    lamina_test_program(running-out SOURCES running_out.cpp)
+    target_link_options(running-out PRIVATE LINKER:--wrap=_Znwm)
+    lamina_test(process.running_out COMMAND running-out --device host "[host]" LABELS process)
+    lamina_test_on_each_backend(process.running_out COMMAND running-out --device host "[device]" LABELS process)
 endif()
 
 add_library(plugin MODULE plugin.cpp)

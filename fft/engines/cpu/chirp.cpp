@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "fft/engines/cpu/transform.hpp"
 
 namespace lamina::detail::cpu {
@@ -35,8 +37,10 @@ std::vector<std::complex<double>> kernel_spectrum(std::vector<std::complex<doubl
     return kernel;
 }
 
-Chirp::Chirp(Index length, Index outputs, Index padded_length, fft::Direction direction, double scale)
-    : values(length) {
+Chirp::Chirp(Index length, Index outputs, Index padded_length, fft::Direction direction, double scale) {
+    // These two arrays, and the plan's own copies of them.
+    require_room_on_host("fft", static_cast<std::size_t>(length + padded_length), 2 * sizeof(std::complex<double>));
+    values.resize(length);
     const Roots<double> roots(2 * length, direction);
     std::vector<std::complex<double>> kernel(padded_length);
     Index square = 0;  // of the index, modulo the order of the roots
@@ -50,8 +54,9 @@ Chirp::Chirp(Index length, Index outputs, Index padded_length, fft::Direction di
     spectrum = kernel_spectrum(std::move(kernel), scale);
 }
 
-RaderOrder::RaderOrder(Index prime, fft::Direction direction, double scale)
-    : inputs(generator_powers(prime)), outputs(inputs) {
+RaderOrder::RaderOrder(Index prime, fft::Direction direction, double scale) {
+    require_room_on_host("fft", static_cast<std::size_t>(prime), 2 * (sizeof(Index) + sizeof(std::complex<double>)));
+    outputs = inputs = generator_powers(prime);
     std::reverse(outputs.begin() + 1, outputs.end());
     const Roots<double> roots(prime, direction);
     std::vector<std::complex<double>> kernel;

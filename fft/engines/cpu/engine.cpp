@@ -8,6 +8,7 @@
 #include "core/device/device_state.hpp"
 #include "core/support/thread_scratch.hpp"
 #include "fft/engines/cpu/fused/plan.hpp"
+#include "fft/engines/cpu/tables.hpp"
 #include "fft/engines/cpu/transform.hpp"
 #include "fft/engines/cpu/variants.hpp"
 
@@ -38,11 +39,11 @@ std::byte* origin_on_host(const Operand& operand) {
 
 class CpuPlan final : public EnginePlan {
 public:
-    CpuPlan(const Problem& problem, DeviceState& device)
+    CpuPlan(const Problem& problem, DeviceState& device, const TableTally& tally = {})
         : transform_(std::make_shared<const Transform>(problem)),
           execution_(*device.abilities().host_execution),
           effort_(effort_of(problem)),
-          bytes_(table_allowance(problem)) {
+          bytes_(tally.bytes()) {
         if (device.traits().runs_at_once && ImmediateTransform::suits(*transform_)) immediate_.emplace(*transform_);
     }
 

@@ -11,6 +11,7 @@
 #include <lamina/fft/options.hpp>
 
 #include "fft/engines/cpu/machine.hpp"
+#include "fft/engines/cpu/tables.hpp"
 
 namespace lamina::detail::cpu {
 
@@ -37,8 +38,8 @@ public:
 
 private:
     int shift_;
-    std::vector<Value> coarse_;
-    std::vector<Value> fine_;
+    Table<Value> coarse_;
+    Table<Value> fine_;
 };
 
 // Complex numbers for kernels to load as vectors, and so aligned to a cache line.
@@ -46,8 +47,10 @@ template <class Real>
 class VectorTable {
 public:
     VectorTable() = default;
-    explicit VectorTable(Index size) : reals_(hwy::AllocateAligned<Real>(2 * size)) {
+    explicit VectorTable(Index size)
+        : reals_(hwy::AllocateAligned<Real>(2 * size).release(), Free{2 * size * sizeof(Real)}) {
         if (!reals_) throw std::bad_alloc();
+        table_bytes_taken += reals_.get_deleter().bytes;
     }
 
     template <class Wide>
@@ -60,7 +63,16 @@ public:
     const Real* data() const { return reals_.get(); }
 
 private:
-    hwy::AlignedFreeUniquePtr<Real[]> reals_;
+    struct Free {
+        void operator()(Real* reals) const {
+            table_bytes_taken -= bytes;
+            hwy::AlignedFreer()(reals);
+        }
+
+        std::size_t bytes;
+    };
+
+    std::unique_ptr<Real[], Free> reals_{nullptr, Free{0}};
 };
 
 // As kernels take a direction.

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "core/support/large_stack.hpp"
 #include "fft/engines/cufft/layout.hpp"
 
 namespace lamina::detail::cufft {
@@ -50,10 +51,12 @@ Handle::Handle(CUcontext context, const Problem& problem)
     AdvancedLayout layout = advanced_layout(problem);
     const ContextGuard guard(context_);
     library().cufftSetAutoAllocation(plan_, 0);
-    library().cufftMakePlanMany64(plan_, static_cast<int>(layout.lengths.size()), layout.lengths.data(),
-                                  layout.input.embed.data(), layout.input.stride, layout.input.distance,
-                                  layout.output.embed.data(), layout.output.stride, layout.output.distance, type_,
-                                  layout.batch, &work_bytes_);
+    run_on_large_stack([&] {
+        library().cufftMakePlanMany64(plan_, static_cast<int>(layout.lengths.size()), layout.lengths.data(),
+                                      layout.input.embed.data(), layout.input.stride, layout.input.distance,
+                                      layout.output.embed.data(), layout.output.stride, layout.output.distance, type_,
+                                      layout.batch, &work_bytes_);
+    });
     watch_for_exit();
 }
 

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "core/support/large_stack.hpp"
+
 namespace lamina::detail::vkfft {
 namespace {
 
@@ -51,7 +53,7 @@ TileWalk walk_between(const TileGrid& grid, const SlotLayout& source, const Slot
 void add_passes(Passes& passes, const TiledTransform& transform, Index free_scratch, const Toolchain& toolchain) {
     const TileGrid& grid = transform.grid;
     const Index tile_count = iteration_count(grid.repeats.loops);
-    const Recording recording = toolchain.record(grid.tile, toolchain.target);
+    const Recording recording = made_on_large_stack([&] { return toolchain.record(grid.tile, toolchain.target); });
     const Tables& tables = passes.tables.emplace_back(recording, toolchain);
     for (const std::size_t table : std::span(recording.slot_bytes).subspan(first_table_slot))
         passes.table_bytes += table;

@@ -1,6 +1,8 @@
 // The entry points of convolution and correlation.
 #include <algorithm>
 
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "core/device/device_state.hpp"
 #include "core/memory/views.hpp"
 #include "fft/plan/operands.hpp"
@@ -20,8 +22,11 @@ bool is_shorter_and_commutes(std::string_view operation, const Shape& signal, co
 }  // namespace
 
 std::shared_ptr<const ConvolutionState> make_convolution(const Queue& queue, SignalType type, const Shape& signal_shape,
-                                                         const View& filter, const fft::ConvolutionOptions& options) {
+                                                         const View& filter,
+                                                         const fft::ConvolutionOptions& options) try {
     return std::make_shared<const ConvolutionState>("fft::ConvolutionPlan", queue, type, signal_shape, filter, options);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::ConvolutionPlan");
 }
 
 Device convolution_device(const ConvolutionState* plan) {
@@ -37,14 +42,16 @@ Shape convolution_output_shape(const ConvolutionState* plan) {
 }
 
 void run_convolution(const ConvolutionState* plan, Filtering filtering, const Queue& queue, const View& signal,
-                     const View& output) {
+                     const View& output) try {
     const std::string_view operation =
         filtering == Filtering::convolution ? "fft::ConvolutionPlan::convolve" : "fft::ConvolutionPlan::correlate";
     checked_plan(plan, operation).run(operation, filtering, queue, signal, output);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::ConvolutionPlan");
 }
 
 View filter_once(Filtering filtering, SignalType type, const Queue& queue, const View& signal, const View& filter,
-                 const std::optional<View>& output, const fft::ConvolutionOptions& options) {
+                 const std::optional<View>& output, const fft::ConvolutionOptions& options) try {
     const std::string_view operation = filtering == Filtering::convolution ? "fft::convolve" : "fft::correlate";
     if (!queue) refuse_empty_handle(operation, "Queue");
     require_on_device(operation, "the signal", signal, queue.device());
@@ -61,6 +68,8 @@ View filter_once(Filtering filtering, SignalType type, const Queue& queue, const
                                          element_of(type));
     plan.run(operation, filtering, queue, tiled, result);
     return result;
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(filtering == Filtering::convolution ? "fft::convolve" : "fft::correlate");
 }
 
 }  // namespace lamina::detail::toolbox

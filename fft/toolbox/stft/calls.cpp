@@ -1,14 +1,19 @@
 // The entry points of the short-time transform.
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "core/device/device_state.hpp"
 #include "fft/toolbox/stft/state.hpp"
 
 namespace lamina::detail::toolbox {
 
 std::shared_ptr<const StftState> make_stft(const Device& device, SignalType type, const Shape& signal_shape,
-                                           std::span<const double> window, Index hop, const fft::StftOptions& options) {
+                                           std::span<const double> window, Index hop,
+                                           const fft::StftOptions& options) try {
     constexpr std::string_view operation = "fft::StftPlan";
     return std::make_shared<const StftState>(operation, state_of(device, operation), type, signal_shape, window, hop,
                                              options);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::StftPlan");
 }
 
 Device stft_device(const StftState* plan) { return checked_plan(plan, "fft::StftPlan::device").device().handle(); }
@@ -26,12 +31,14 @@ bool stft_is_invertible(const StftState* plan) {
 }
 
 void run_stft(const StftState* plan, fft::Direction direction, const Queue& queue, const View& input,
-              const View& output) {
+              const View& output) try {
     if (direction == fft::Direction::forward) {
         checked_plan(plan, "fft::StftPlan::forward").forward(queue, input, output);
     } else {
         checked_plan(plan, "fft::StftPlan::inverse").inverse(queue, input, output);
     }
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory("fft::StftPlan");
 }
 
 }  // namespace lamina::detail::toolbox

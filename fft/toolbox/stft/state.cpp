@@ -40,6 +40,7 @@ StftState::StftState(std::string_view operation, DeviceState& device, SignalType
       // Neighbouring blocks of the inverse share depth() - 1 frames, which should be a small part of them.
       inverse_(transform(operation, 4 * framing_.depth())) {
     require_usable_pool(operation, options.pool, device);
+    require_room_on_host(operation, static_cast<std::size_t>(framing_.fft_length), 2 * sizeof(double));
     const double scale = analysis_scale(operation, window, options.scaling);
     const Synthesis synthesis = synthesis_of(framing_, window);
     lost_sample_ = synthesis.lost_sample;

@@ -1,4 +1,6 @@
 // The entry points of the cosine and sine transforms.
+#include <lamina/detail/out_of_memory.hpp>
+
 #include "core/device/device_state.hpp"
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
@@ -35,12 +37,14 @@ int variant_of(TrigonometricKind kind) {
 }  // namespace
 
 std::shared_ptr<const TrigonometricState> make_trigonometric(const Device& device, TrigonometricKind kind,
-                                                             const Shape& shape, const fft::Options& options) {
+                                                             const Shape& shape, const fft::Options& options) try {
     const std::string_view operation = names_of(kind.wave).plan;
     DeviceState& state = state_of(device, operation);
     require_usable_pool(operation, options.pool, state);
     return std::make_shared<const TrigonometricState>(
         operation, state, kind, planner::specify(operation, kind.signal, shape, options), options.pool);
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(names_of(kind.wave).plan);
 }
 
 Device trigonometric_device(const TrigonometricState* plan, Wave wave) {
@@ -52,14 +56,16 @@ Shape trigonometric_shape(const TrigonometricState* plan, Wave wave) {
 }
 
 void run_trigonometric(const TrigonometricState* plan, Wave wave, fft::Direction direction, const Queue& queue,
-                       const View& input, const View& output) {
+                       const View& input, const View& output) try {
     const auto operation = direction == fft::Direction::forward ? names_of(wave).forward : names_of(wave).inverse;
     const TrigonometricState& state = checked_plan(plan, operation);
     state.run(queue, {operation, direction, input, output, state.pool()});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(names_of(wave).plan);
 }
 
 void trigonometric_into(std::string_view operation, TrigonometricKind kind, fft::Direction direction,
-                        const Queue& queue, const View& input, const View& output, const fft::Options& options) {
+                        const Queue& queue, const View& input, const View& output, const fft::Options& options) try {
     DeviceState& device = state_of(queue, operation).device();
     require_on_device(operation, "the input", input, device.handle());
     require_usable_pool(operation, options.pool, device);
@@ -68,6 +74,8 @@ void trigonometric_into(std::string_view operation, TrigonometricKind kind, fft:
         return std::make_shared<const TrigonometricState>(operation, device, kind, specification);
     });
     plan->run(queue, {operation, direction, input, output, options.pool});
+} catch (const std::bad_alloc&) {
+    refuse_for_lack_of_memory(operation);
 }
 
 }  // namespace lamina::detail::toolbox

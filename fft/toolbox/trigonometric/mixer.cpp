@@ -7,6 +7,7 @@
 #include "core/elementwise/kernel_builder.hpp"
 #include "core/layout/extent.hpp"
 #include "core/queue/queue_state.hpp"
+#include "core/support/host_vector.hpp"
 #include "fft/toolbox/trigonometric/mix.cl.hpp"
 
 namespace lamina::detail::toolbox {
@@ -17,7 +18,7 @@ class TypedMixer final : public Mixer {
 public:
     TypedMixer(Index right_angle, bool is_on_cpu) : right_angle_(right_angle) {
         if (!is_on_cpu) return;
-        std::vector<Real> cosines(right_angle + 1);
+        std::vector<Real> cosines = host_vector<Real>("fft::DctPlan", right_angle + 1);
         for (Index angle = 0; angle <= right_angle; ++angle) {
             // As a sine, both ends are exact and the small values keep their precision.
             const double fraction = static_cast<double>(right_angle - angle) / static_cast<double>(right_angle);

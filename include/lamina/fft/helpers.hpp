@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <lamina/array.hpp>
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/fft/options.hpp>
 #include <lamina/queue.hpp>
 
@@ -84,18 +85,22 @@ Array<std::remove_const_t<T>> pad_or_crop(const Queue& queue, const Array<T>& in
 /// The frequency of each bin of a transform of `length` samples that are `spacing` apart, in cycles for each unit of
 /// spacing: 0 first, then the positive ones, then the negative ones. to_device() makes an Array of them.
 template <class Real = double>
-std::vector<Real> fftfreq(Index length, double spacing = 1) {
+std::vector<Real> fftfreq(Index length, double spacing = 1) try {
     static_assert(std::is_floating_point_v<Real>, "fft::fftfreq gives floating-point numbers");
     const std::vector<double> values = detail::toolbox::frequencies(length, spacing);
     return {values.begin(), values.end()};
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("fft::fftfreq");
 }
 
 /// As fftfreq(), for the `length / 2 + 1` bins of a real transform, none of which is negative.
 template <class Real = double>
-std::vector<Real> rfftfreq(Index length, double spacing = 1) {
+std::vector<Real> rfftfreq(Index length, double spacing = 1) try {
     static_assert(std::is_floating_point_v<Real>, "fft::rfftfreq gives floating-point numbers");
     const std::vector<double> values = detail::toolbox::real_frequencies(length, spacing);
     return {values.begin(), values.end()};
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("fft::rfftfreq");
 }
 
 /// The smallest length from `target` up that has no prime factor over 11, or for a real transform over 5, as in SciPy.

@@ -11,6 +11,7 @@
 
 #include <lamina/array.hpp>
 #include <lamina/detail/fft.hpp>
+#include <lamina/detail/out_of_memory.hpp>
 #include <lamina/fft/plan.hpp>
 #include <lamina/queue.hpp>
 
@@ -90,9 +91,12 @@ public:
     template <std::ranges::forward_range Floats>
     requires std::same_as < std::ranges::range_value_t<Floats>,
     float > StftPlan(const Device& device, const Shape& signal_shape, const Floats& window, Index hop,
-                     const StftOptions& options = {})
+                     const StftOptions& options = {}) try
         : StftPlan(device, signal_shape, std::vector<double>(std::ranges::begin(window), std::ranges::end(window)), hop,
-                   options) {}
+                   options) {
+    } catch (const std::bad_alloc&) {
+        detail::refuse_for_lack_of_memory("fft::StftPlan");
+    }
 
     /// The device that it runs on.
     Device device() const { return detail::toolbox::stft_device(state_.get()); }

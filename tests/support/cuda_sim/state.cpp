@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/support/environment.hpp"
+#include "core/support/floating_point.hpp"
 #include "tests/support/cuda_sim/control.hpp"
 
 namespace cuda_sim {
@@ -53,6 +54,7 @@ bool& inside_host_function() {
 
 CUresult call(const char* name, const std::function<void()>& body, Injection injection) {
     const std::lock_guard lock(state().mutex);
+    const lamina::detail::DefaultFloatingPoint modes;  // kernels run here, and a GPU has none of the thread's traps
     ++state().calls;
     if (state().shut_down) return CUDA_ERROR_DEINITIALIZED;
     try {

@@ -8,7 +8,7 @@ namespace lamina::detail::cpu {
 namespace {
 
 template <class Real>
-std::vector<Factor<Real>> as_factors(const std::vector<std::complex<double>>& values) {
+Table<Factor<Real>> as_factors(const std::vector<std::complex<double>>& values) {
     return {values.begin(), values.end()};
 }
 
@@ -42,7 +42,7 @@ public:
 private:
     Index length_;
     Index pitch_;
-    std::vector<Factor<Real>> spectrum_;
+    Table<Factor<Real>> spectrum_;
     ColumnTransformPointer<Real> forward_;
     ColumnTransformPointer<Real> inverse_;
 };
@@ -68,16 +68,16 @@ public:
     }
 
 private:
-    std::vector<Factor<Real>> chirp_;
+    Table<Factor<Real>> chirp_;
     ColumnConvolution<Real> convolution_;
 };
 
 template <class Real>
 class RaderColumns final : public ColumnTransform<Real> {
 public:
-    RaderColumns(const ColumnShape& shape, RaderOrder order, CostModel& costs)
-        : inputs_(std::move(order.inputs)),
-          outputs_(std::move(order.outputs)),
+    RaderColumns(const ColumnShape& shape, const RaderOrder& order, CostModel& costs)
+        : inputs_(order.inputs.begin(), order.inputs.end()),
+          outputs_(order.outputs.begin(), order.outputs.end()),
           scale_(static_cast<Real>(shape.scale)),
           convolution_(order.spectrum, shape.pitch, costs),
           lanes_(costs.lanes()) {}
@@ -99,8 +99,8 @@ public:
     }
 
 private:
-    std::vector<Index> inputs_;
-    std::vector<Index> outputs_;
+    Table<Index> inputs_;
+    Table<Index> outputs_;
     Real scale_;
     ColumnConvolution<Real> convolution_;
     Index lanes_;

@@ -82,7 +82,7 @@ private:
     struct Level {
         PassKernel<Real> kernel = nullptr;
         Pass<Real> pass{};
-        std::vector<Factor<Real>> twiddles;
+        Table<Factor<Real>> twiddles;
         std::vector<Real> matrix;
         bool is_in_source = false;
         Index buffer_offset = 0;

@@ -35,7 +35,7 @@ private:
     fft::Direction direction_;
     Real scale_;
     Real sum_scale_ = 1;
-    std::vector<Factor<Real>> factors_;
+    Table<Factor<Real>> factors_;
     ColumnTransformPointer<Real> complex_;
     PointKernels<Real> kernels_ = point_kernels<Real>();
 };

@@ -6,6 +6,7 @@
 #include "core/support/threads.hpp"
 #include "fft/engines/cpu/fused/blocks.hpp"
 #include "fft/engines/cpu/subplans/row_subplans.hpp"
+#include "fft/engines/cpu/tables.hpp"
 #include "fft/engines/cpu/transform.hpp"
 
 namespace lamina::detail::cpu {
@@ -122,8 +123,8 @@ private:
 
 class StagedPlan final : public FusedPlan {
 public:
-    StagedPlan(const FusedProblem& problem, backend::HostExecution& execution)
-        : execution_(execution), bytes_(table_allowance(packed_problem(problem))) {
+    StagedPlan(const FusedProblem& problem, backend::HostExecution& execution) : execution_(execution) {
+        const TableTally tally;
         CostModel costs(problem.precision);
         auto plan = std::make_shared<BuiltStages>(BuiltStages{stages_of(problem, costs), {}});
         Index transform_bytes = 0;
@@ -137,6 +138,7 @@ public:
         }
         plan->pooled_bytes = plan->stages.scratch_bytes + transform_bytes;
         plan_ = std::move(plan);
+        bytes_ = tally.bytes();
     }
 
     std::size_t scratch_bytes() const override { return static_cast<std::size_t>(plan_->pooled_bytes); }

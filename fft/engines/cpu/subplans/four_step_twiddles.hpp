@@ -44,7 +44,7 @@ public:
 private:
     int group_shift_ = 0;
     VectorTable<Real> fine_;
-    std::vector<Factor<Real>> coarse_;
+    Table<Factor<Real>> coarse_;
 };
 
 }  // namespace lamina::detail::cpu

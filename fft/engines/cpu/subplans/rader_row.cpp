@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "fft/engines/cpu/tables.hpp"
+
 namespace lamina::detail::cpu {
 namespace {
 
@@ -45,7 +47,7 @@ private:
     static constexpr auto point_bytes = 2 * Index{sizeof(Real)};
 
     // There is an even number of places.
-    static void pick(const std::byte* source, const std::vector<std::int32_t>& places, std::byte* target,
+    static void pick(const std::byte* source, const Table<std::int32_t>& places, std::byte* target,
                      Prefetcher& prefetcher) {
         Prefetcher::Progress progress(prefetcher);
         for (auto place = places.begin(), end = places.end(); place != end; place += 2, target += 2 * point_bytes) {
@@ -57,8 +59,8 @@ private:
         }
     }
 
-    std::vector<std::int32_t> inputs_;   // for each point of the convolution, the input that it is
-    std::vector<std::int32_t> outputs_;  // for each output but the first, the point of the convolution that it is
+    Table<std::int32_t> inputs_;   // for each point of the convolution, the input that it is
+    Table<std::int32_t> outputs_;  // for each output but the first, the point of the convolution that it is
     Index buffer_bytes_;
     Real scale_;
     SubplanPointer forward_;

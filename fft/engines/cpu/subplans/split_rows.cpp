@@ -9,10 +9,10 @@ namespace lamina::detail::cpu {
 namespace {
 
 // Where each transform of the opening goes. The last pass joins those that were neighbours in the input.
-std::vector<std::int32_t> reversed_places(const std::vector<Index>& pass_radices, Index part_reals) {
-    std::vector<std::int32_t> places{0};
+Table<std::int32_t> reversed_places(const std::vector<Index>& pass_radices, Index part_reals) {
+    Table<std::int32_t> places{0};
     for (auto radix = pass_radices.begin() + 1; radix != pass_radices.end(); ++radix) {
-        std::vector<std::int32_t> joined;
+        Table<std::int32_t> joined;
         for (const std::int32_t place : places) {
             for (Index point = 0; point < *radix; ++point)
                 joined.push_back(static_cast<std::int32_t>(place + point * std::ssize(places) * part_reals));
@@ -177,7 +177,7 @@ private:
     Index row_reals_ = 0;
     bool streams_ = false;
     Work work_ = Work::scratch;
-    std::vector<std::int32_t> places_;
+    Table<std::int32_t> places_;
     SplitPass<Real> opening_{};
     SplitKernel<Real> open_ = nullptr;
     std::vector<Level> levels_;

@@ -1,0 +1,61 @@
+// The calls that span all caches.
+#include <lamina/caches.hpp>
+
+#include <lamina/detail/out_of_memory.hpp>
+#include <lamina/errors.hpp>
+
+#include "core/programs/disk_cache.hpp"
+#include "core/support/message.hpp"
+#include "core/support/shared_caches.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t limit_in_memory() {
+    std::size_t bytes = 0;
+    for (const auto& terms : detail::shared_cache_terms) bytes += terms.limits.bytes;
+    return bytes;
+}
+static_assert(limit_in_memory() <= 256 * detail::mebibyte, "docs/processes.md promises this");
+
+detail::AnyCache* cache_at(std::size_t position) {
+    return detail::find_shared_cache(static_cast<detail::SharedCache>(position));
+}
+
+}  // namespace
+
+std::vector<CacheStats> cache_stats() try {
+    std::vector<CacheStats> reports;
+    for (const auto& [name, limits] : detail::shared_cache_terms) {
+        const detail::AnyCache* cache = cache_at(reports.size());
+        const detail::CacheCounts counts = cache != nullptr ? cache->counts() : detail::CacheCounts{};
+        reports.push_back({name, CachePlace::memory, counts.entries, counts.bytes, limits.bytes});
+    }
+    const auto disk = detail::DiskCache::from_environment();
+    const detail::CacheCounts counts = disk ? disk->counts() : detail::CacheCounts{};
+    reports.push_back({"disk", CachePlace::disk, counts.entries, counts.bytes, counts.limits.bytes});
+    return reports;
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("cache_stats");
+}
+
+void clear_caches() {
+    clear_caches(CachePlace::memory);
+    clear_caches(CachePlace::disk);
+}
+
+void clear_caches(CachePlace place) try {
+    if (place == CachePlace::memory) {
+        for (std::size_t position = 0; position < detail::shared_cache_terms.size(); ++position) {
+            if (detail::AnyCache* cache = cache_at(position)) cache->clear();
+        }
+    } else if (place == CachePlace::disk) {
+        if (const auto disk = detail::DiskCache::from_environment()) disk->clear();
+    } else {
+        detail::fail<InvalidArgument>("clear_caches", static_cast<int>(place), " is not a value of CachePlace");
+    }
+} catch (const std::bad_alloc&) {
+    detail::refuse_for_lack_of_memory("clear_caches");
+}
+
+}  // namespace lamina
