@@ -16,6 +16,12 @@ int version_of(const cl::Device& device) {
     return text.size() > major + 2 ? (text[major] - '0') * 100 + (text[major + 2] - '0') * 10 : 0;
 }
 
+// On Intel's CPU runtime (2026.2), a native kernel that waits can hold up the commands of every other queue.
+bool native_kernels_can_wait(const cl::Device& device) {
+    const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device));
+    return !query<CL_PLATFORM_NAME>(platform, "clGetPlatformInfo").starts_with("Intel");
+}
+
 Capabilities capabilities_of(const cl::Device& device) {
     const int version = version_of(device);
     const cl_device_type type = query<CL_DEVICE_TYPE>(device);
@@ -27,6 +33,7 @@ Capabilities capabilities_of(const cl::Device& device) {
             .is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0,
             .shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device) != CL_FALSE,
             .native_kernels = (query<CL_DEVICE_EXECUTION_CAPABILITIES>(device) & CL_EXEC_NATIVE_KERNEL) != 0,
+            .native_kernels_can_wait = native_kernels_can_wait(device),
             .coarse_svm = (svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0,
             .fine_svm = (svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0};
 }

@@ -14,6 +14,7 @@ struct Capabilities {
     bool is_cpu = false;
     bool shares_host_memory = false;
     bool native_kernels = false;
+    bool native_kernels_can_wait = false;
     bool coarse_svm = false;
     bool fine_svm = false;
 };

@@ -105,7 +105,7 @@ void OpenclQueue::fill(Region target, std::span<const std::byte> pattern) {
 }
 
 void OpenclQueue::call(std::function<void()> function) {
-    if (context_.capabilities().native_kernels) {
+    if (const Capabilities& device = context_.capabilities(); device.native_kernels && device.native_kernels_can_wait) {
         NativeKernels().run(*this, {}, [run = std::move(function)](std::span<std::byte* const> /*none*/) { run(); });
     } else {
         call_thread_.enqueue(context_.get(), queue_, std::move(function));

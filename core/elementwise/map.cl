@@ -11,8 +11,9 @@ TILED_KERNEL {
 #ifdef BEGIN_ROW
         BEGIN_ROW
 #endif
-// The output may be one of the inputs, which the compiler would take for a dependence between elements.
-#if IS_CPU && defined(__clang__)
+// The output may be one of the inputs, which the compiler would take for a dependence between elements. Given this
+// hint, the compiler of Intel's CPU runtime (2026.2) crashes on some loops that call hypot or another such function.
+#if IS_CPU && defined(__clang__) && !defined(__INTEL_LLVM_COMPILER)
 #pragma clang loop vectorize(assume_safety)
 #endif
         FOR_EACH_GROUP {
