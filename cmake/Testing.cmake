@@ -15,12 +15,14 @@ set(lamina_test_environment
     "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp:print_suppressions=0"
     "OMP_WAIT_POLICY=passive")
 
-# lamina_test(<name> COMMAND <word>... [LABELS <label>...] [ENVIRONMENT <name=value>...] [FAIL_ON <regex>])
+# lamina_test(<name> COMMAND <word>... [LABELS <label>...] [ENVIRONMENT <name=value>...] [FAIL_ON <regex>]
+#             [NEEDS <fixture>])
 #
-# A test labelled long or large runs only under `ctest -C long`. One that exits with 77 is reported as skipped.
+# A test labelled long, large or other-driver runs only under `ctest -C long`. One that exits with 77 is reported as
+# skipped.
 function(lamina_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 test "" "FAIL_ON" "COMMAND;LABELS;ENVIRONMENT")
-    if("long" IN_LIST test_LABELS OR "large" IN_LIST test_LABELS)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "FAIL_ON;NEEDS" "COMMAND;LABELS;ENVIRONMENT")
+    if("long" IN_LIST test_LABELS OR "large" IN_LIST test_LABELS OR "other-driver" IN_LIST test_LABELS)
         add_test(NAME ${name} COMMAND ${test_COMMAND} CONFIGURATIONS long)
         set_property(TEST ${name} PROPERTY TIMEOUT 3600)
     else()
@@ -30,6 +32,7 @@ function(lamina_test name)
     set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
     set_property(TEST ${name} PROPERTY LABELS ${test_LABELS})
     set_property(TEST ${name} PROPERTY ENVIRONMENT ${lamina_test_environment} ${test_ENVIRONMENT})
+    set_property(TEST ${name} PROPERTY FIXTURES_REQUIRED ${test_NEEDS})
     if(test_FAIL_ON)
         set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "${test_FAIL_ON}")
     endif()
@@ -113,16 +116,17 @@ function(lamina_conformance_tests area)
     endforeach()
 endfunction()
 
-# lamina_conformance_runs(<prefix> [ARGUMENTS <word>...] [LABELS <label>...] [ENVIRONMENT <name=value>...])
+# lamina_conformance_runs(<prefix> [ARGUMENTS <word>...] [LABELS <label>...] [ENVIRONMENT <name=value>...]
+#                         [NEEDS <fixture>])
 #
 # The whole suite in one environment, as a test <prefix>.<file> for each file.
 function(lamina_conformance_runs prefix)
-    cmake_parse_arguments(PARSE_ARGV 1 run "" "" "ARGUMENTS;LABELS;ENVIRONMENT")
+    cmake_parse_arguments(PARSE_ARGV 1 run "" "NEEDS" "ARGUMENTS;LABELS;ENVIRONMENT")
     get_property(files GLOBAL PROPERTY lamina_conformance_files)
     foreach(entry IN LISTS files)
         cmake_path(GET entry PARENT_PATH area)
         cmake_path(GET entry FILENAME file)
         lamina_test(${prefix}.${file} COMMAND lamina-conformance ${run_ARGUMENTS} --filenames-as-tags "[#${file}]~[.]"
-                    LABELS ${run_LABELS} ${area} ${file} ENVIRONMENT ${run_ENVIRONMENT})
+                    LABELS ${run_LABELS} ${area} ${file} ENVIRONMENT ${run_ENVIRONMENT} NEEDS ${run_NEEDS})
     endforeach()
 endfunction()
