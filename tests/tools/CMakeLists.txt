@@ -13,14 +13,10 @@ endforeach()
 
 # lamina_packed_test(<name> <device> <name=value>...)
 function(lamina_packed_test name)
-    if(LAMINA_BUILD_BENCHMARKS)
-        lamina_test(gpu-check.packed.${name} LABELS tools gpu-check long
-                    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packed.sh" "${PROJECT_SOURCE_DIR}"
-                            $<TARGET_FILE_DIR:lamina-info> ${ARGN})
-    else()
-        lamina_skipped_test(gpu-check.packed.${name} "the benchmarks (-DLAMINA_BUILD_BENCHMARKS=ON)"
-                            LABELS tools gpu-check long)
-    endif()
+    lamina_test(gpu-check.packed.${name} LABELS tools gpu-check long
+                COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packed.sh" "${PROJECT_SOURCE_DIR}" ${ARGN})
+    # Packing builds in a folder of its own.
+    set_property(TEST gpu-check.packed.${name} PROPERTY RESOURCE_LOCK pack)
 endfunction()
 
 if(LAMINA_WITH_OPENCL)

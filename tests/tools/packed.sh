@@ -1,17 +1,17 @@
 #!/usr/bin/env bash
 # Packs gpu-check, moves the folder, and runs it with an empty environment.
 #
-# usage: packed.sh SOURCE PROGRAMS DEVICE [NAME=VALUE...]
+# usage: packed.sh SOURCE DEVICE [NAME=VALUE...]
 set -euxo pipefail
-source=$1 programs=$2 device=$3
-shift 3
+source=$1 device=$2
+shift 2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-"$source/run" gpu-check --pack first "$programs"
+"$source/run" gpu-check --pack first
 echo mine >first/notes
-"$source/run" gpu-check --pack first "$programs"
+"$source/run" gpu-check --pack first "$source/build/pack/bin"
 [[ $(<first/notes) == mine ]]
 folder="it's moved"
 mv first "$folder"
