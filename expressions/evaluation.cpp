@@ -1,6 +1,8 @@
 // assign: its checks, the overlap rule, and the running of one pass.
 #include "expressions/evaluation.hpp"
 
+#include <algorithm>
+
 #include <lamina/detail/out_of_memory.hpp>
 #include <lamina/detail/transfer.hpp>
 
@@ -48,7 +50,10 @@ void Evaluation::assign_anew(const SharedNode& expression) const {
     const View target = is_device_visible(out_.view) && protect(at_risk) ? out_.view : scratch(shape, out_.type);
     const Operands operands = operands_of(target, target.layout, formula);
     Pass pass{std::move(formula.program), std::nullopt, map_tiling(simplified(nest_of(operands.walks)), processor())};
-    if (at_risk.empty() && run_and_remember(queue_, out_, expression, formula.sources, pass)) return;
+    const auto is_reached = [](const View& view) { return !view.buffer || is_device_visible(view); };
+    const bool is_unstaged =
+        at_risk.empty() && is_reached(out_.view) && std::ranges::all_of(formula.inputs, is_reached);
+    if (is_unstaged && run_and_remember(queue_, out_, expression, formula.sources, pass)) return;
     run(std::move(pass), operands.views);
     if (target != out_.view) copy_view(queue_, target, out_.view);
 }

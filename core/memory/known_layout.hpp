@@ -1,4 +1,4 @@
-// What a repeated call on the host asks of its views, in a few instructions each.
+// What a repeated call asks of its views, in a few instructions each.
 #pragma once
 
 #include <cstddef>
@@ -46,6 +46,12 @@ inline std::byte* address_on(const DeviceState& host, const View& view) {
     if (!buffer.block || &buffer.block->device != &host) return nullptr;
     const backend::Region& region = buffer.block->region;
     return region.memory->info().host_address + region.offset + buffer.offset + view.layout.offset;
+}
+
+// Of a view that has elements: whether the handle is not empty, and is of that device and visible to it.
+inline bool is_within_reach_of(const DeviceState& device, const View& view) {
+    const Block* block = Access::state(view.buffer).block.get();
+    return block != nullptr && &block->device == &device && block->region.memory->info().device_visible;
 }
 
 // Of a handle that is not empty.

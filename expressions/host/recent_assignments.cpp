@@ -39,9 +39,9 @@ class RecentAssignments final : public backend::Resource {
 public:
     ~RecentAssignments() override { keep_first(0); }
 
-    bool try_run(const DeviceState& host, const View& out, NumberType type, const Outline& formula) {
+    bool try_run(const Queue& queue, const View& out, NumberType type, const Outline& formula) {
         for (const Entry& entry : entries_) {
-            if (entry.hash == formula.hash() && entry.assignment->try_run(host, out, type, formula)) return true;
+            if (entry.hash == formula.hash() && entry.assignment->try_run(queue, out, type, formula)) return true;
         }
         return false;
     }
@@ -93,16 +93,16 @@ void AllAssignments::clear() {
 bool repeat_assignment(const Queue& queue, const View& out, NumberType type, const SharedNode& expression) {
     if (!queue || !expression) return false;
     QueueState& state = *Access::state(queue);
-    if (!state.device().traits().runs_at_once) return false;
+    if (state.device().is_inherited()) return false;
     const Outline formula(*expression);
     const Memo::Turn turn(state.assignments());
-    return turn && !formula.empty() && turn.contents<RecentAssignments>().try_run(state.device(), out, type, formula);
+    return turn && !formula.empty() && turn.contents<RecentAssignments>().try_run(queue, out, type, formula);
 }
 
 bool run_and_remember(const Queue& queue, const TypedView& out, const SharedNode& expression, const Sources& sources,
                       const Pass& pass) {
     QueueState& state = *Access::state(queue);
-    if (!state.device().traits().runs_at_once || !PreparedAssignment::suits(pass, out.view.layout.shape)) return false;
+    if (!PreparedAssignment::suits(pass, out.view.layout.shape)) return false;
     all_assignments().trim();
     const Outline formula(*expression);
     const Memo::Turn turn(state.assignments());
@@ -110,8 +110,8 @@ bool run_and_remember(const Queue& queue, const TypedView& out, const SharedNode
 
     // It is added first, since running out of memory must leave the output as it was.
     auto& recent = turn.contents<RecentAssignments>();
-    recent.add(state, formula.hash(), std::make_unique<PreparedAssignment>(out, formula, sources, pass));
-    return recent.try_run(state.device(), out.view, out.type, formula);
+    recent.add(state, formula.hash(), std::make_unique<PreparedAssignment>(state.device(), out, formula, sources, pass));
+    return recent.try_run(queue, out.view, out.type, formula);
 }
 
 }  // namespace lamina::detail::expressions

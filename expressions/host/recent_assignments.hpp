@@ -1,4 +1,4 @@
-// The small assignments that a queue of the host has run lately. Repeating one takes no lowering and no allocation.
+// The small assignments that a queue has run lately. Repeating one takes no lowering, and on the host no allocation.
 #pragma once
 
 #include <lamina/queue.hpp>

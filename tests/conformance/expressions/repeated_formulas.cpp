@@ -40,7 +40,7 @@ TEST_CASE("a repeated formula takes its new numbers and arrays") {
 
 TEST_CASE("a formula like a recent one gives what it would on a new queue") {
     const Device device = each_device();
-    SKIP_UNLESS(device.info().backend == Backend::host, "a queue that remembers formulas");
+    SKIP_UNLESS(device.info().backend == Backend::host, "running many formulas with no kernel to build");
     const Queue queue(device);
     const Array<float> memory(device, {256});
     const auto at = [&](Index start, Index step = 1) { return memory[Range{start, start + 16 * step, step}]; };
@@ -98,6 +98,24 @@ TEST_CASE("a formula like a recent one gives what it would on a new queue") {
     SECTION("more formulas than a queue keeps") {
         for (int round = 0; round < 2; ++round) {
             for (Index length = 1; length < 100; ++length) check(memory[Range{0, length}], arange(length) * length);
+        }
+    }
+}
+
+TEST_CASE("a formula is repeated on one array or two, in place or overlapping, and in any kind of memory") {
+    const Device device = each_device();
+    const Queue queue(device);
+    // The first staging packs the input, so a pass that was kept from it would step wrongly through the next.
+    for (const MemoryKind kind : {MemoryKind::pinned, MemoryKind::device, MemoryKind::pinned}) {
+        const Array<float> memory(device.pool(kind), {32});
+        const auto at = [&](Index start) { return memory[Range{start, start + 8, 2}]; };
+        for (const auto& [out, left, right] : {std::array{16, 0, 0}, {16, 0, 8}, {0, 0, 8}, {2, 0, 8}, {1, 0, 0}}) {
+            const Floats before = counting<float>(32);
+            upload(queue, before, memory);
+            assign(queue, at(out), at(left) * at(right));
+            Floats want = before;
+            for (int index = 0; index < 8; index += 2) want[out + index] = before[left + index] * before[right + index];
+            CHECK(to_vector(queue, memory) == want);
         }
     }
 }
