@@ -6,6 +6,23 @@ typedef struct {
 
 TILED_KERNEL {
     BEGIN_TILE
+#if OPERANDS > 1
+    // Along short rows, a vector across them would have to be gathered. One row after another adds in the same order.
+    if (STEP1 == ANY_STEP && !table.x.is_reduced && table.operands[1].y_stride == sizeof(Element1)) {
+        for (int x = 0; x < tile.columns; ++x) {
+            Result total[PARTS0];
+            FOR_EACH_PART(0) total[part] = IDENTITY;
+            FOR_EACH_ROW {
+                BEGIN_ROW
+                COMPUTE_ELEMENT
+                FOR_EACH_PART(0) total[part] = COMBINE(total[part], results[part]);
+            }
+            const int y = 0;
+            FOR_EACH_PART(0) ELEMENT(0, x).parts[part] = (Part0)total[part];
+        }
+        return;
+    }
+#endif
     const int lanes = 1 << table.x.lane_bits;
     Result totals[PARTS0][ACCUMULATORS];
     for (int lane = 0; lane < lanes; ++lane) FOR_EACH_PART(0) totals[part][lane] = IDENTITY;
