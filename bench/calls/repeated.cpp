@@ -68,6 +68,7 @@ Contestants product_against_loop(const Queue& queue) {
     return both;
 }
 
+template <bool is_kept>
 Contestants relaxation_against_loop(const Queue& queue) {
     const auto u = zeros<float>(queue, {256});
     const auto theirs = zeros<float>(queue, {256});
@@ -75,10 +76,12 @@ Contestants relaxation_against_loop(const Queue& queue) {
     const Array<float> k(queue.device(), {256});
     assign(queue, f, 2 + sin(arange(256)));
     assign(queue, k, 2 + cos(arange(256)));
-    Contestants both{repeated([=] { assign(queue, u, u + 0.01F * (f - k * u)); }),
-                     repeated([theirs, f, k, a = host_span(theirs), b = host_span(f), c = host_span(k)] {
-                         relax_by_hand(a, b, c, 0.01F);
-                     })};
+    const auto formula = [=] { return u + 0.01F * (f - k * u); };
+    Contestants both{
+        repeated([=, kept = formula()] { is_kept ? assign(queue, u, kept) : assign(queue, u, formula()); }),
+        repeated([theirs, f, k, a = host_span(theirs), b = host_span(f), c = host_span(k)] {
+            relax_by_hand(a, b, c, 0.01F);
+        })};
     both.ours();
     both.peer();
     require_near(to_vector(queue, u), host_span(theirs));
@@ -151,7 +154,9 @@ bool compare_split_steps() {
 const bool repeated_calls_added =
     compare_call("Plan::forward, c64 16", "the engine's transform alone", 30e-9, plan_against_kernel) &&
     compare_call("u * v, c128 256", "a loop written by hand", 200e-9, product_against_loop) &&
-    compare_call("u + r * (f - k * u), f32 256", "a loop written by hand", 200e-9, relaxation_against_loop) &&
+    compare_call("u + r * (f - k * u), f32 256", "a loop written by hand", 200e-9, relaxation_against_loop<false>) &&
+    compare_call("u + r * (f - k * u) as a kept Expression, f32 256", "a loop written by hand", 200e-9,
+                 relaxation_against_loop<true>) &&
     compare_split_steps();
 
 }  // namespace
