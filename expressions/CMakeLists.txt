@@ -14,7 +14,7 @@ lamina_component(expressions
     SOURCES binding.cpp cumulative_sum.cpp evaluation.cpp reductions.cpp scatter.cpp staging.cpp
             ir/tree.cpp ir/formulas.cpp ir/lowering.cpp ir/node_memory.cpp ir/program.cpp ir/value.cpp
             host/routines.cpp host/run.cpp host/block_program.cpp host/worker.cpp
-            host/assignment_pattern.cpp host/prepared_assignment.cpp host/recent_assignments.cpp
+            repeats/assignment_pattern.cpp repeats/prepared_assignment.cpp repeats/recent_assignments.cpp
             device/kernel.cpp
             patches/index.cpp patches/move.cpp patches/patches.cpp
     LIBRARIES hwy::hwy)

@@ -10,7 +10,7 @@
 #include "core/memory/views.hpp"
 #include "core/queue/queue_state.hpp"
 #include "core/support/message.hpp"
-#include "expressions/host/recent_assignments.hpp"
+#include "expressions/repeats/recent_assignments.hpp"
 #include "expressions/staging.hpp"
 
 namespace lamina::detail {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/memory/known_layout.hpp"
-#include "expressions/host/outline.hpp"
 #include "expressions/ir/lowering.hpp"
+#include "expressions/repeats/outline.hpp"
 
 namespace lamina::detail::expressions {
 

@@ -1,5 +1,5 @@
 // Gives a kept pass the addresses and the numbers of a new call.
-#include "expressions/host/prepared_assignment.hpp"
+#include "expressions/repeats/prepared_assignment.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 // Keeps a bounded list of prepared assignments in each queue's memo.
-#include "expressions/host/recent_assignments.hpp"
+#include "expressions/repeats/recent_assignments.hpp"
 
 #include "core/device/device_state.hpp"
 #include "core/queue/queue_state.hpp"
 #include "core/support/shared_caches.hpp"
-#include "expressions/host/prepared_assignment.hpp"
+#include "expressions/repeats/prepared_assignment.hpp"
 
 namespace lamina::detail::expressions {
 namespace {
@@ -110,7 +110,8 @@ bool run_and_remember(const Queue& queue, const TypedView& out, const SharedNode
 
     // It is added first, since running out of memory must leave the output as it was.
     auto& recent = turn.contents<RecentAssignments>();
-    recent.add(state, formula.hash(), std::make_unique<PreparedAssignment>(state.device(), out, formula, sources, pass));
+    recent.add(state, formula.hash(),
+               std::make_unique<PreparedAssignment>(state.device(), out, formula, sources, pass));
     return recent.try_run(queue, out.view, out.type, formula);
 }
 

@@ -1,5 +1,5 @@
 // Noting what lowering a formula depended on, and checking that alone when the formula comes again.
-#include "expressions/host/assignment_pattern.hpp"
+#include "expressions/repeats/assignment_pattern.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "expressions/host/assignment_pattern.hpp"
 #include "expressions/host/worker.hpp"
+#include "expressions/repeats/assignment_pattern.hpp"
 
 namespace lamina::detail::expressions {
 
