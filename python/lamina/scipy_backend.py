@@ -8,6 +8,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import scipy.fft
 
 from lamina import fft
@@ -25,6 +26,10 @@ _WORKERS_POSITION = {
     if name in scipy.fft.__all__ and "workers" in (parameters := inspect.signature(getattr(fft, name)).parameters)
 }
 
+# SciPy rounds alike in every memory order, and its tests count on that, while lamina picks its passes by the layout.
+# So an input is packed where that costs next to nothing.
+_MOST_PACKED_ELEMENTS = 4096
+
 
 def __ua_function__(method: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     position = _WORKERS_POSITION.get(method.__name__)
@@ -35,6 +40,8 @@ def __ua_function__(method: Callable[..., Any], args: tuple[Any, ...], kwargs: d
             kwargs = {**kwargs, "workers": scipy.fft.get_workers()}
     elif args[position] is None:
         args = (*args[:position], scipy.fft.get_workers(), *args[position + 1 :])
+    if args and type(x := args[0]) is np.ndarray and x.size <= _MOST_PACKED_ELEMENTS and not x.flags.c_contiguous:
+        args = (x.copy(), *args[1:])
     try:
         return getattr(fft, method.__name__)(*args, **kwargs)
     except Unsupported:

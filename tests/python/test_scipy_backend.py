@@ -17,6 +17,12 @@ def test_it_serves_every_transform_by_itself(name):
         assert_close(getattr(scipy.fft, name)(x=x, norm="ortho"), expected)
 
 
+def test_small_results_do_not_depend_on_the_memory_order():
+    x = noise((8, 7, 13), "c8")
+    with scipy.fft.set_backend(lamina.scipy_backend, only=True):
+        assert np.array_equal(scipy.fft.fftn(np.asfortranarray(x)), scipy.fft.fftn(x))
+
+
 def test_it_passes_on_the_rest():
     calls = [lambda: scipy.fft.fft(np.ones(4, np.longdouble)), lambda: scipy.fft.fht(np.ones(4), 1, 0)]
     for call in [*calls, lambda: scipy.fft.fft(x=np.ones((1,) * 17))]:
