@@ -1,4 +1,5 @@
 // Devices, pools, queues and events.
+#include <lamina/caches.hpp>
 #include <lamina/pool.hpp>
 #include <lamina/queue.hpp>
 
@@ -20,6 +21,7 @@ void bind_devices(nb::module_& module) {
                         without_gil([&] { devices = Device::all(); });
                         return devices;
                     })
+        .def("pool", [](const Device& device) { return device.pool(); })
         .def_prop_ro("id", [](const Device& device) { return device.info().id; })
         .def_prop_ro("name", [](const Device& device) { return device.info().name; })
         .def_prop_ro("backend", [](const Device& device) { return text_of(device.info().backend); })
@@ -27,7 +29,10 @@ void bind_devices(nb::module_& module) {
         .def_prop_ro("has_double", [](const Device& device) { return device.info().has_double; })
         .def_prop_ro("memory_bytes", [](const Device& device) { return device.info().memory_bytes; });
 
-    nb::class_<Pool>(module, "Pool").def(nb::init<const Device&>());
+    nb::class_<Pool>(module, "Pool", nb::is_weak_referenceable())
+        .def(nb::init<const Device&>())
+        .def("trim", [](const Pool& pool) { without_gil([&] { pool.trim(); }); });
+    module.def("clear_caches", [] { without_gil([] { clear_caches(CachePlace::memory); }); });
 
     nb::class_<Event>(module, "Event").def("done", &Event::done).def("wait", [](const Event& event) {
         without_gil([&] { event.wait(); });

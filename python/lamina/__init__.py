@@ -10,8 +10,19 @@ from typing import TYPE_CHECKING
 from lamina import _core, fft
 from lamina._devices import Device, devices
 from lamina._errors import BackendError, Error, InvalidArgument, OutOfMemory, Unsupported
+from lamina._memory import release_memory
 
-__all__ = ["BackendError", "Device", "Error", "InvalidArgument", "OutOfMemory", "Unsupported", "devices", "fft"]
+__all__ = [
+    "BackendError",
+    "Device",
+    "Error",
+    "InvalidArgument",
+    "OutOfMemory",
+    "Unsupported",
+    "devices",
+    "fft",
+    "release_memory",
+]
 __version__: str = _core.version
 
 if TYPE_CHECKING:

@@ -70,6 +70,7 @@ def test_the_stream_may_be_destroyed_after_the_call():
         x = ByInterface(Stream(), noise(4, "c8"))
         result = lamina.fft.fft(x, 8)
         x.stream.destroy()
+        lamina.release_memory()
         assert_close(read(result), scipy.fft.fft(x.view, 8))
 
 

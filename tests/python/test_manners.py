@@ -81,6 +81,19 @@ def test_workers_bounds_the_threads_of_one_call():
     )
 
 
+def test_scratch_is_given_back_on_request():
+    def resident_mebibytes():
+        with open("/proc/self/statm") as pages:
+            return int(pages.read().split()[1]) * os.sysconf("SC_PAGESIZE") >> 20
+
+    x = np.ones((16384, 4))
+    lamina.fft.rfft(x, 512)  # through a padded copy of 64 MiB
+    before = resident_mebibytes()
+    lamina.release_memory()
+    assert before - resident_mebibytes() >= 60
+    assert lamina.fft.rfft(x[0], 512)[0] == 4
+
+
 def test_forked_workers_transform_while_the_parent_does():
     run_script("""
         import multiprocessing, threading, warnings

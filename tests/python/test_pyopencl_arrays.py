@@ -76,6 +76,7 @@ def test_integers_padding_and_empty_arrays(queue):
     samples = noise((4, 6), "i2")
     x = cl_array.to_device(queue, samples)
     assert_close(lamina.fft.rfft2(x, (3, 8), norm="ortho").get(), scipy.fft.rfft2(samples, (3, 8), norm="ortho"))
+    lamina.release_memory()
     assert lamina.fft.fft(cl_array.empty(queue, (0, 4), "c8")).shape == (0, 4)
     assert_close(lamina.fft.fft(cl_array.empty(queue, (2, 0), "c8"), 3).get(), np.zeros((2, 3), "c8"))
 
@@ -176,6 +177,12 @@ def test_unsound_arrays_are_refused(queue):
         (view(strides=(2**62,)), None, ValueError, "further than any memory"),
         (view(offset=1, strides=(4,)), None, ValueError, "alignment"),
         (x, view(strides=(0,)), ValueError, "overlap"),
+        (
+            x,
+            cl_array.Array(queue, 8, "c8", data=cl.Buffer(queue.context, cl.mem_flags.READ_ONLY, 64)),
+            ValueError,
+            "read-only",
+        ),
     ]:
         with pytest.raises(error, match=words):
             lamina.fft.fft(source, out=out)
@@ -192,6 +199,7 @@ def test_the_process_may_fork_and_end_with_work_in_flight():
             lamina.fft.fft2(x)
         if (child := os.fork()) == 0:
             gc.collect()
+            lamina.release_memory()
             assert lamina.fft.fft([1, 1])[0] == 2
             try:
                 lamina.fft.fft2(x)

@@ -10,7 +10,7 @@ import operator
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lamina import _core
+from lamina import _core, _memory
 from lamina._arrays import in_flight, libraries, tensors
 from lamina._arrays.source import ITEM_BYTES, Action, Array, Shape, Source, check_rank, packed_strides, refuse_out
 from lamina._arrays.tensors import Loan
@@ -33,7 +33,8 @@ def _beside(device_id: str, _stream: int | None) -> tuple[_core.Queue, _core.Poo
     A pool of its own means that a freed result is only ever reused after that stream's earlier work.
     """
     device = _core.Device.open(device_id)
-    return _core.Queue(device), _core.Pool(device)
+    _memory.note_use_of(device)
+    return _core.Queue(device), _memory.new_result_pool(device)
 
 
 def _checked_stream(stream: Any) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 import pyopencl as cl
 import pyopencl.array as cl_array
 
-from lamina import _core
+from lamina import _core, _memory
 from lamina._arrays import in_flight
 from lamina._arrays.numpy_arrays import DTYPES, NAMES
 from lamina._arrays.source import (
@@ -34,12 +34,19 @@ def _adopted(queue: cl.CommandQueue) -> tuple[cl.CommandQueue, _core.Queue]:
     # lamina's steps must run in order. On such a queue only events order anything, and those are still honoured.
     if queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE:
         queue = cl.CommandQueue(queue.context, queue.device)
-    return queue, _core.opencl.adopt(queue.int_ptr)
+    adopted = _core.opencl.adopt(queue.int_ptr)
+    _memory.note_use_of(adopted.device)
+    return queue, adopted
 
 
 def _buffer_of(array: Array) -> Any:
     data = array.base_data
     return data.as_buffer(array.context) if hasattr(data, "svm_ptr") else data
+
+
+def _is_writable(array: Array) -> bool:
+    data = array.base_data
+    return not (isinstance(data, cl.Buffer) and data.flags & cl.mem_flags.READ_ONLY)
 
 
 def _view_of(array: Array, buffer: Any, type: str, device: _core.Device) -> _core.View:
@@ -60,7 +67,7 @@ class PyOpenclSource(Source):
         check_rank(self.shape)
 
     def is_expendable(self) -> bool:
-        return has_distinct_elements(self.shape, self.array.strides, self.type)
+        return _is_writable(self.array) and has_distinct_elements(self.shape, self.array.strides, self.type)
 
     def run(self, action: Action, shape: Shape, type: str, out: Array | None) -> Array:
         x = self.array
@@ -97,4 +104,4 @@ class PyOpenclSource(Source):
             raise refuse_out(out, "a PyOpenCL array")
         if out.context != self.array.context:
             raise InvalidArgument("out belongs to another OpenCL context than the input")
-        check_out(out.shape, NAMES.get(out.dtype) or str(out.dtype), True, shape, type)
+        check_out(out.shape, NAMES.get(out.dtype) or str(out.dtype), _is_writable(out), shape, type)

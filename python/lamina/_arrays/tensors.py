@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lamina import _core
+from lamina import _core, _memory
 from lamina._arrays import libraries
 from lamina._arrays.source import Action, Array, Shape, Source, check_out, has_distinct_elements, refuse_out
 from lamina._errors import InvalidArgument, Unsupported
@@ -12,6 +12,7 @@ CPU, CUDA, CUDA_HOST, CUDA_MANAGED = 1, 2, 3, 13
 
 _host = _core.Device.open("host")
 host_queue = _core.Queue(_host)
+_memory.note_use_of(_host)
 
 
 class Loan(NamedTuple):
