@@ -74,7 +74,7 @@ struct View {
     // Whatever its type. A real formula needs a type that is not complex.
     template <NumberKind kind>
     Expression<kind> formula() const {
-        return with_type(type, [this]<class T>() -> Expression<kind> {
+        return with_type(type, [&]<class T>() -> Expression<kind> {
             if constexpr (std::is_constructible_v<Expression<kind>, Array<const T>>) {
                 return as<const T>();
             } else {
