@@ -32,7 +32,7 @@ void require_near(const std::vector<T>& ours, std::span<T> theirs) {
 
 // Numbers of size `size`, so that a product of any number of them neither overflows nor fades.
 Array<c128> phases(const Queue& queue, Index length, double step, double size = 1) {
-    const Array<c128> array(queue.device(), {length});
+    Array<c128> array(queue.device(), {length});
     assign(queue, array, polar(size, arange(length) * step));
     return array;
 }

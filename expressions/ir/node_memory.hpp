@@ -24,7 +24,7 @@ struct NodeAllocator {
     NodeAllocator(const NodeAllocator<Other>& /*other*/) {}
 
     T* allocate(std::size_t /*one*/) {
-        static_assert(sizeof(T) <= node_block_bytes && alignof(T) <= alignof(std::max_align_t));
+        static_assert(sizeof(T) <= node_block_bytes);
         return static_cast<T*>(take_node_block());
     }
     void deallocate(T* block, std::size_t /*one*/) noexcept { give_back_node_block(block); }

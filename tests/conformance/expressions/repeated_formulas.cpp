@@ -57,8 +57,8 @@ TEST_CASE("a formula like a recent one gives what it would on a new queue") {
         check(out, a * two + b * two);
         check(out, a * 2.0 + b * 3.0);
         const auto part = a * 2.0;
-        check(out, part - part);
-        check(out, a * 2.0 - a * 5.0);
+        check(out, part * part);
+        check(out, (a * 2.0) * (a * 5.0));
     }
     SECTION("numbers that only other numbers depend on, and those that are rounded early") {
         for (const double number : {1.0, 2.5, -0.0}) {
