@@ -145,8 +145,15 @@ bool compare_call(const std::string& work, const std::string& peer, double secon
 
 bool compare_split_steps() {
     for (const Index length : {256, 384, 512, 1000, 1024, 2048, 4096}) {
-        compare({"calls/1000 split steps, c128 " + std::to_string(length), "the same loop round fftw_execute", 1,
-                 [length](const Device& device) { return split_step_against_fftw(device, length); }});
+        // Only the host has a target, since a driver takes longer over a command than FFTW does over a step.
+        for (const bool is_host : {true, false}) {
+            const auto prepare = [=](const Device& device) -> std::optional<Contestants> {
+                if (is_host != (device.info().backend == Backend::host)) return std::nullopt;
+                return split_step_against_fftw(device, length);
+            };
+            compare({"calls/1000 split steps, c128 " + std::to_string(length) + (is_host ? "" : ", through a driver"),
+                     "the same loop round fftw_execute", is_host ? std::optional(1.0) : std::nullopt, prepare});
+        }
     }
     return true;
 }
