@@ -22,7 +22,6 @@ import lamina
 Runner = Callable[[], Any]
 
 SMALL_TARGET, LARGE_TARGET = 1.0, 0.7
-PLANNING_SECONDS = 1.0
 WORKERS = sorted({1, len(os.sched_getaffinity(0))})
 SHORT_NAMES = {"f32": "float32", "f64": "float64", "c64": "complex64", "c128": "complex128"}
 
@@ -71,7 +70,7 @@ CASES = [
 ]
 
 
-def pyfftw_runner(case: Case, x: Any, like: Any, threads: int) -> Runner:
+def pyfftw_runner(case: Case, x: Any, like: Any, threads: int, seconds: float) -> Runner:
     """Return pyFFTW at its fastest: a measured plan, which reads an aligned array and writes a new one."""
     name = case.function
     axes = range(x.ndim) if name[-1] in "2n" else [-1 if case.axis is None else case.axis]
@@ -84,7 +83,7 @@ def pyfftw_runner(case: Case, x: Any, like: Any, threads: int) -> Runner:
     def new_result() -> Any:
         return pyfftw.empty_aligned(like.shape, like.dtype)
 
-    plan = pyfftw.FFTW(source, new_result(), axes, direction, threads=threads, planning_timelimit=PLANNING_SECONDS)
+    plan = pyfftw.FFTW(source, new_result(), axes, direction, threads=threads, planning_timelimit=seconds)
     source[...] = x
 
     def run() -> Any:
@@ -97,38 +96,40 @@ def pyfftw_runner(case: Case, x: Any, like: Any, threads: int) -> Runner:
     return run
 
 
-def contestants(case: Case) -> dict[str, list[Runner]]:
+def contestants(case: Case, settings: argparse.Namespace) -> dict[str, list[Runner]]:
     random = np.random.default_rng(1)
     x = random.standard_normal(case.shape, np.float32).astype(SHORT_NAMES[case.type])
     if x.dtype.kind == "c":
         x.imag = random.standard_normal(case.shape, np.float32)
     options = {} if case.axis is None else {"axis": case.axis}
     theirs = functools.partial(getattr(scipy.fft, case.function), x, **options)
-    counts = [1] if case.is_small else WORKERS
+    counts = [1] if case.is_small or settings.one_thread else WORKERS
+    ours = functools.partial(getattr(lamina.fft, case.function), x, **options)
     return {
-        "lamina": [functools.partial(getattr(lamina.fft, case.function), x, **options)],
+        "lamina": [functools.partial(ours, workers=1) if settings.one_thread and not case.is_small else ours],
         "scipy": [theirs if count == 1 else functools.partial(theirs, workers=count) for count in counts],
-        "pyfftw": [pyfftw_runner(case, x, theirs(), count) for count in counts],
+        "pyfftw": [pyfftw_runner(case, x, theirs(), count, settings.planning_seconds) for count in counts],
     }
 
 
-def best_seconds(case: Case, rounds: int) -> dict[str, float]:
-    runners = [(name, run) for name, variants in contestants(case).items() for run in variants]
+def best_seconds(case: Case, settings: argparse.Namespace) -> dict[str, float]:
+    runners = [(name, run) for name, variants in contestants(case, settings).items() for run in variants]
     expected = next(run for name, run in runners if name == "scipy")()
     for name, run in runners:
         error = abs(run() - expected).max() / abs(expected).max()
         if not error < 100 * np.finfo(expected.dtype).eps:
             raise SystemExit(f"{name} gives a wrong result for {case}: a relative error of {error}")
 
+    clock = time.thread_time if settings.one_thread else time.perf_counter
     calls = 500 if case.is_small else 1
     best = dict.fromkeys(("lamina", "scipy", "pyfftw"), math.inf)
-    for _ in range(rounds):
+    for _ in range(settings.rounds):
         for name, run in runners:
             run()  # Its data is then in the cache, and the last contestant's threads have stopped spinning.
-            start = time.perf_counter()
+            start = clock()
             for _ in range(calls):
                 run()
-            best[name] = min(best[name], (time.perf_counter() - start) / calls)
+            best[name] = min(best[name], (clock() - start) / calls)
     return best
 
 
@@ -136,13 +137,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench python", description=__doc__)
     parser.add_argument("--rounds", type=int, default=9, help="how often each contestant is timed")
     parser.add_argument("--only", default="", metavar="TEXT", help="time the rows whose name holds this text")
+    parser.add_argument(
+        "--one-thread", action="store_true", help="one thread each, by its CPU time: for a busy machine"
+    )
+    parser.add_argument("--planning-seconds", type=float, default=1.5, help="the most that FFTW measures one plan for")
     arguments = parser.parse_args()
 
     print(f"Python {platform.python_version()}, SciPy {scipy.__version__}, pyFFTW {pyfftw.__version__}\n")
     print("| call | lamina, µs | over SciPy | over pyFFTW | target, over SciPy |\n|---|--:|--:|--:|--:|")
     for case in CASES:
         if arguments.only in str(case):
-            best = best_seconds(case, arguments.rounds)
+            best = best_seconds(case, arguments)
             ratio, target = best["lamina"] / best["scipy"], SMALL_TARGET if case.is_small else LARGE_TARGET
             marked = f"{ratio:.2f}" if round(ratio, 2) <= target else f"**{ratio:.2f}**"
             micros = float(f"{best['lamina'] * 1e6:.3g}")

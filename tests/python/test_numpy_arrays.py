@@ -53,6 +53,38 @@ def test_every_function_takes_every_layout(layout):
             assert_close(getattr(lamina.fft, name)(x), getattr(scipy.fft, name)(np.array(x)))
 
 
+def test_a_large_result_starts_on_a_cache_line():
+    for rows in range(128, 136):
+        x = noise((rows, 512), "c16")
+        result = lamina.fft.fft(x)
+        assert (result.ctypes.data % 64, result.flags.c_contiguous, result.flags.writeable) == (0, True, True)
+        assert_close(result, scipy.fft.fft(x))
+
+
+def test_the_memory_of_a_huge_result_is_reused_only_after_its_last_view():
+    def transform(value, rows=2048):
+        return lamina.fft.fft(np.broadcast_to(complex(value), (rows, 1024)))
+
+    lamina.release_memory()
+    tracemalloc.start()
+    first = transform(1)
+    address, column = first.ctypes.data, np.asarray(memoryview(first.T[0].real))
+    del first
+    second = transform(2)
+    assert second.ctypes.data != address
+    assert (column == 1024).all()
+    del column
+    assert transform(3).ctypes.data == address
+    del second
+
+    for rows in range(2049, 2053):
+        transform(1, rows)
+    assert tracemalloc.get_traced_memory()[0] >> 20 == 64
+    lamina.release_memory()
+    assert tracemalloc.get_traced_memory()[0] >> 20 == 0
+    tracemalloc.stop()
+
+
 def test_other_things_that_numpy_takes():
     for x in ((1, 2, 3), range(5), array.array("f", [1, 2]), np.array([1, 2], "O"), np.array([1, 2], np.longlong)):
         assert_close(lamina.fft.fft(x), scipy.fft.fft(np.asarray(x)))

@@ -1,8 +1,10 @@
 """NumPy's arrays, and whatever else ``numpy.asarray`` takes."""
 
+import math
+
 import numpy as np
 
-from lamina import _core
+from lamina import _core, _memory
 from lamina._arrays.source import (
     HIGHEST_RANK,
     ITEM_BYTES,
@@ -21,6 +23,22 @@ from lamina._errors import Unsupported
 # NumPy's own dtype.name is worked out in Python, and takes longer than a small transform.
 DTYPES = {name: np.dtype(name) for name in ITEM_BYTES if hasattr(np, name) or name == "bool"}
 NAMES = {dtype: name for name, dtype in DTYPES.items()}
+
+_CACHE_LINE = 64
+
+
+def _new_array(shape: Shape, type: str) -> Array:
+    size = math.prod(shape) * ITEM_BYTES[type]
+    if size < 1 << 20:
+        return np.empty(shape, DTYPES[type])
+    # NumPy aligns to 16 bytes, and vectors that straddle cache lines make a large transform up to a sixth slower.
+    memory = _memory.take_spare(size + _CACHE_LINE)
+    if memory is None:
+        memory = np.empty(size + _CACHE_LINE, np.uint8)
+    # Through a memoryview, so that NumPy makes this array, and not `memory`, the base of every view of the result.
+    flat = np.frombuffer(memory.data, DTYPES[type], math.prod(shape), -memory.ctypes.data % _CACHE_LINE)
+    _memory.spare_after(flat, memory, memory.size)
+    return flat.reshape(shape)
 
 
 def _readable_copy(array: Array) -> Array:
@@ -53,7 +71,7 @@ class NumpySource(Source):
 
     def run(self, action: Action, shape: Shape, type: str, out: Array | None) -> Array:
         if out is None:
-            out = np.empty(shape, DTYPES[type])
+            out = _new_array(shape, type)
         elif not _can_take(out, shape, type):
             out[...] = self.run(action, shape, type, None)
             return out
