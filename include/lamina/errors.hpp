@@ -19,7 +19,7 @@ struct InvalidArgument : Error {
     using Error::Error;
 };
 
-/// The driver or a pool's limit refused memory. Gives the bytes asked for, used and reserved, and the limit.
+/// The host, the driver or a pool's limit refused memory. A pool gives the bytes asked for, used and reserved.
 struct OutOfMemory : Error {
     using Error::Error;
 };

@@ -102,7 +102,7 @@ TEST_CASE("every part of the library runs with traps on, from its first call", "
     feenableexcept(serious);
     const Queue queue(test::devices().front());
     const auto twos = filled<float>(queue, {3}, 2);
-    assign(queue, twos, twos / twos);
+    assign(queue, twos, twos / twos);  // NOLINT(misc-redundant-expression)
     CHECK(to_vector(queue, twos) == std::vector<float>(3, 1));
     for (const Job& job : std::span(every_job).first(queue.device().info().is_cpu ? every_job.size() : 1))
         CHECK(job.run(queue));
