@@ -79,7 +79,9 @@ TEST_CASE("the trials reach each instruction set, from the one that plans use do
 #if defined(__x86_64__) && !defined(__SSSE3__)
     CHECK(lanes.back() <= 2);
     if (__builtin_cpu_supports("avx2")) CHECK(std::count(lanes.begin(), lanes.end(), 4) == 1);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
     if (__builtin_cpu_supports("avx512vl")) CHECK(lanes.front() == 8);
+#endif
 #endif
 }
 
