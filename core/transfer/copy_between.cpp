@@ -46,7 +46,8 @@ View host_scratch_like(const View& view) {
 
 // Blocks until the host may touch the endpoint's memory.
 void reach_from_host(const Endpoint& endpoint) {
-    Submission(endpoint.queue).writes(endpoint.view);
+    // The host has no work to order, and would refuse a write to the const memory that a source may wrap.
+    if (!endpoint.is_host()) Submission(endpoint.queue).writes(endpoint.view);
     endpoint.finish();
 }
 

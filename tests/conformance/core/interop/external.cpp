@@ -13,6 +13,22 @@ TEST_CASE("const memory is wrapped to be read, and never written") {
     CHECK_REFUSES(fill(queue, Array<int>(wrapped, {3}), 0), InvalidArgument, "const memory");
 }
 
+TEST_CASE("any view of const memory can be mapped to be read, and copied to any device") {
+    const Queue host(Device::open("host"));
+    const Queue queue(test::each_device());
+    static constexpr std::array mine{1, 2, 3, 4};
+    const Array<const int> wrapped(wrap_host(mine.data(), sizeof(mine)), {4});
+    const Index step = GENERATE(1, 2);
+    const Array<const int> view = wrapped[Range{.step = step}];
+    const std::vector<int> wanted = step == 1 ? std::vector{1, 2, 3, 4} : std::vector{1, 3};
+
+    const MappedView mapped(host, view);
+    CHECK(std::ranges::equal(mapped.span(), wanted));
+    const Array<int> copied(queue.device(), view.shape());
+    copy(queue, view, copied);
+    CHECK(to_vector(queue, copied) == wanted);
+}
+
 TEST_CASE("wrapped host memory is copied to any device, and its finaliser runs once, after the last view") {
     const Queue queue(test::each_device());
     std::vector<int> mine = test::counting<int>(6);
