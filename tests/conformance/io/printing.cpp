@@ -15,7 +15,25 @@ std::string printed(const Array<T>& array) {
     return stream.str();
 }
 
+namespace own {
+
+template <class T>
+std::ostream& operator<<(std::ostream& stream, const Array<T>& array) {
+    return stream << array.size() << " elements";
+}
+
+std::string printed(const Array<float>& array) {
+    std::ostringstream stream;
+    stream << array;
+    return stream.str();
+}
+
+}  // namespace own
 }  // namespace
+
+TEST_CASE("a program's own operator for printing arrays is preferred") {
+    CHECK(own::printed(Array<float>(Device::open("host"), {3})) == "3 elements");
+}
 
 TEST_CASE("an array prints its shape, its type and what the queued work leaves in it") {
     const Queue queue(each_device());
