@@ -153,7 +153,8 @@ struct ShapeFinder {
 
     void visit(const SharedNode& node) {
         if (const auto* array = std::get_if<TypedView>(&node->what)) {
-            if (!array->view.buffer) refuse_empty_handle(operation, "Array");
+            if (!array->view.buffer && array->view.layout.offset != expressions::stand_in_offset)
+                refuse_empty_handle(operation, "Array");
             shape = broadcast_shapes(operation, shape, array->view.layout.shape);
         } else if (const auto* positions = std::get_if<Node::Positions>(&node->what)) {
             shape = broadcast_shapes(operation, shape, positions->layout.shape);

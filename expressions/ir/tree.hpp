@@ -69,6 +69,10 @@ namespace expressions {
 // Recursion is for no more levels than this, so that the deepest formula fits a small stack.
 inline constexpr int most_recursive_depth = 16;
 
+// Marks a view that stands for an array yet to come, since no true view with elements has this offset. It has a shape
+// even where it has no buffer.
+inline constexpr Index stand_in_offset = -1;
+
 // Every node that has arguments is made through one of the functions of tree.cpp, such as this one, so that dropping it
 // does not recurse far.
 std::shared_ptr<Node> copy_of(const Node& node);

@@ -84,9 +84,7 @@ CallFormulas::CallFormulas(const FusedCall& call, const planner::Specification& 
     : input_type_(
           number_type_of(specification.precision, specification.is_real && call.direction == fft::Direction::forward)),
       bin_type_(
-          number_type_of(specification.precision, specification.is_real && call.direction != fft::Direction::forward)),
-      // With no buffer, a bin that is used outside its map is refused as an empty handle.
-      bin_(array_node({}, bin_type_)) {
+          number_type_of(specification.precision, specification.is_real && call.direction != fft::Direction::forward)) {
     const std::string_view operation = call.operation;
     const View& output = call.output.view;
     const Shape& input_shape = specification.input_shape(call.direction);
@@ -99,10 +97,12 @@ CallFormulas::CallFormulas(const FusedCall& call, const planner::Specification& 
     require_writable(operation, "the output", output);
     require_fit(operation, "the input's expression", call.input, input_shape, "the input's");
 
+    View result = output;
+    result.layout.offset = expressions::stand_in_offset;
+    // With no buffer, a bin that is used outside its map is refused as an empty handle.
+    bin_ = array_node({{}, result.layout}, bin_type_);
     mapped_ = call.map(bin_);
     if (!mapped_) refuse_empty_handle(operation, "Expression");
-    View result = output;
-    result.layout.offset = bin_offset;
     const SharedNode map = map_of(result);
     require_fit(operation, "the map's expression", map, output.layout.shape, "the output's");
 

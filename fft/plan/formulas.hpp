@@ -40,7 +40,7 @@ public:
     const expressions::Lowered& load() const { return load_; }
     const expressions::Lowered& store() const { return store_; }
     // Whether an input of store() stands for the transform's result.
-    static bool is_bin(const View& input) { return input.layout.offset == bin_offset; }
+    static bool is_bin(const View& input) { return input.layout.offset == expressions::stand_in_offset; }
     // Whether take() has a table that must be copied first or is empty, which only a pass of its own sees to.
     bool has_awkward_table(const View& output) const;
     // Whether the map reads any byte of this view.
@@ -50,8 +50,6 @@ public:
     SharedNode map_of(const View& result) const;
 
 private:
-    static constexpr Index bin_offset = -1;  // which no true view with elements has
-
     NumberType input_type_;
     NumberType bin_type_;
     SharedNode bin_;

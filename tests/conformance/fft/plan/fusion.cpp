@@ -152,6 +152,22 @@ TEST_CASE("take and arange fuse into the load and the store, and a bad index is 
     }
 }
 
+TEST_CASE("a map can ask for the shape of its bin, which is of no other use outside it") {
+    const Queue queue(Device::open("host"));
+    const Array<float> out(queue.device(), {2, 3});
+    const fft::Plan<float> plan(queue.device(), {2, 4}, {.axes = {1}});
+    Expression<NumberKind::complex> kept;
+    plan.forward(queue, 1.0, out, [&](auto bin) {
+        kept = bin;
+        return abs(bin) + indices(bin.shape(), -1);
+    });
+    CHECK(to_vector(queue, out) == std::vector<float>{4, 1, 2, 4, 1, 2});
+
+    CHECK_REFUSES(assign(queue, out, abs(kept)), InvalidArgument, "empty");
+    CHECK_REFUSES(sum(queue, kept), InvalidArgument, "empty");
+    CHECK_REFUSES(plan.forward(queue, 1.0, out, [&](auto bin) { return abs(bin + kept); }), InvalidArgument, "empty");
+}
+
 TEST_CASE("the one-shot calls take formulas, maps and options") {
     const Queue queue(Device::open("host"));
     const Shape shape{4, 10};
