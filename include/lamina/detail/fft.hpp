@@ -27,7 +27,8 @@ constexpr SignalType signal_type_of() {
         return SignalType::c64;
     } else {
         static_assert(std::same_as<Signal, std::complex<double>>,
-                      "lamina::fft transforms float, double, and std::complex of either");
+                      "lamina::fft transforms float, double, and std::complex of either: for another type, "
+                      "pass the output as well, or assign() it to an Array of one of those first");
         return SignalType::c128;
     }
 }

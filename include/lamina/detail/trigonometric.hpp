@@ -24,6 +24,13 @@ constexpr TrigonometricKind trigonometric_kind(Wave wave, int type) {
     return {signal_type_of<Real>(), wave, type};
 }
 
+template <class Source>
+void refuse_unlike_arrays() {
+    static_assert(sizeof(Source) == 0,
+                  "a cosine or sine transform takes Arrays of one type: assign() the input to the output first, "
+                  "and transform that in place");
+}
+
 class TrigonometricState;
 
 std::shared_ptr<const TrigonometricState> make_trigonometric(const Device& device, TrigonometricKind kind,

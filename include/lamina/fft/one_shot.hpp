@@ -164,6 +164,13 @@ void irfftn(const Queue& /*queue*/, const Expression<kind>& /*in*/, Index /*last
             const Options& /*options*/ = {}) {
     detail::refuse_new_array<kind>();
 }
+// And this for a spectrum that is real.
+template <class T>
+requires(!detail::is_complex_number<std::remove_const_t<T>>) void irfftn(const Queue& /*queue*/, const Array<T>& /*in*/,
+                                                                         Index /*last_length*/,
+                                                                         const Options& /*options*/ = {}) {
+    static_assert(sizeof(T) == 0, "fft::irfftn takes a complex array: for a real one, pass the output as well");
+}
 /// \endcond
 
 /// The state of the process's cache of plans for one-shot calls.

@@ -6,6 +6,7 @@
 /// and a DCT-I along an axis of one point, throw InvalidArgument.
 #pragma once
 
+#include <concepts>
 #include <memory>
 
 #include <lamina/array.hpp>
@@ -92,5 +93,29 @@ void idstn(const Queue& queue, const In<R>& in, const Array<R>& out, int type, c
     detail::toolbox::trigonometric_into("fft::idstn", detail::toolbox::trigonometric_kind<R>(Wave::sine, type),
                                         Direction::inverse, queue, detail::view_of(in), detail::view_of(out), options);
 }
+
+/// \cond
+// Each gives one line of error for an input that is not of the output's type.
+template <class Source, class R>
+requires(!std::convertible_to<Source, In<R>>) void dctn(const Queue&, const Source&, const Array<R>&, int,
+                                                        const Options& = {}) {
+    detail::toolbox::refuse_unlike_arrays<Source>();
+}
+template <class Source, class R>
+requires(!std::convertible_to<Source, In<R>>) void idctn(const Queue&, const Source&, const Array<R>&, int,
+                                                         const Options& = {}) {
+    detail::toolbox::refuse_unlike_arrays<Source>();
+}
+template <class Source, class R>
+requires(!std::convertible_to<Source, In<R>>) void dstn(const Queue&, const Source&, const Array<R>&, int,
+                                                        const Options& = {}) {
+    detail::toolbox::refuse_unlike_arrays<Source>();
+}
+template <class Source, class R>
+requires(!std::convertible_to<Source, In<R>>) void idstn(const Queue&, const Source&, const Array<R>&, int,
+                                                         const Options& = {}) {
+    detail::toolbox::refuse_unlike_arrays<Source>();
+}
+/// \endcond
 
 }  // namespace lamina::fft

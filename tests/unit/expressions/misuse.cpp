@@ -3,6 +3,7 @@
 #include <lamina/fft/convolution.hpp>
 #include <lamina/fft/one_shot.hpp>
 #include <lamina/fft/plan.hpp>
+#include <lamina/fft/trigonometric.hpp>
 
 struct Record {
     float member;
@@ -39,4 +40,12 @@ void misuse(const lamina::Queue& queue, const lamina::Array<double>& x, const la
     plan.forward(queue, z, z);         // error: a real transform needs a real input
     plan.forward(queue, x, x);         // error: a complex expression needs a complex output
     lamina::fft::rfftn(queue, x * x);  // error: pass the output as well
+}
+
+void misuse(const lamina::Queue& queue, const lamina::Array<float>& x, const lamina::Array<double>& wide,
+            const lamina::Array<short>& samples) {
+    lamina::fft::irfftn(queue, x, 8);        // error: for a real one, pass the output as well
+    lamina::fft::rfftn(queue, samples);      // error: for another type, pass the output as well
+    lamina::fft::dctn(queue, x, wide, 2);    // error: a cosine or sine transform takes Arrays of one type
+    lamina::fft::idstn(queue, x * 2, x, 2);  // error: a cosine or sine transform takes Arrays of one type
 }
