@@ -140,7 +140,7 @@ def main() -> None:
     parser.add_argument(
         "--one-thread", action="store_true", help="one thread each, by its CPU time: for a busy machine"
     )
-    parser.add_argument("--planning-seconds", type=float, default=1.5, help="the most that FFTW measures one plan for")
+    parser.add_argument("--planning-seconds", type=float, default=1.0, help="the most that FFTW measures one plan for")
     arguments = parser.parse_args()
 
     print(f"Python {platform.python_version()}, SciPy {scipy.__version__}, pyFFTW {pyfftw.__version__}\n")
