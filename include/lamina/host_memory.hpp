@@ -30,7 +30,7 @@ Buffer wrap_host(void* address, std::size_t bytes, std::function<void()> finalis
 /// The same for memory that may only be read, as an `Array<const T>`. Writing to it throws InvalidArgument.
 template <class T>
 requires std::is_const_v<T> Buffer wrap_host(T* address, std::size_t bytes, std::function<void()> finaliser = {}) {
-    return detail::wrap_const_host(address, bytes, std::move(finaliser));
+    return detail::wrap_const_host(static_cast<const void*>(address), bytes, std::move(finaliser));
 }
 
 /// Makes memory that the caller owns pinned memory of a device, for the life of this guard.
