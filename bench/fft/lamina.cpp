@@ -27,7 +27,7 @@ public:
         } else {
             plan_.forward(queue_, signal_, spectrum_);
         }
-        queue_.finish();
+        if (!runs_at_once_) queue_.finish();
     }
 
 private:
@@ -38,6 +38,7 @@ private:
     }
 
     Queue queue_;
+    bool runs_at_once_ = queue_.device().info().backend == Backend::host;
     bool is_inverse_;
     fft::Plan<Signal> plan_;
     Array<Signal> signal_;

@@ -73,7 +73,7 @@ TEST_CASE("the square of an integer does not wrap, and wide integers meet real s
 TEMPLATE_TEST_CASE("complex functions are right wherever their value is in range", "", float, double) {
     using Real = TestType;
     using Limits = std::numeric_limits<Real>;
-    using Exact = std::complex<long double>;
+    using Wide = std::complex<long double>;
     const Queue queue(each_device());
     SKIP_UNLESS(sizeof(Real) == 4 || queue.device().info().has_double, "double precision");
 
@@ -95,7 +95,7 @@ TEMPLATE_TEST_CASE("complex functions are right wherever their value is in range
     }
     const Index count = std::ssize(numbers);
     const auto z = to_device(queue, numbers);
-    const auto check = [&](const char* name, Exact got, Exact want, long double ulps, Exact x, Exact y = 0) {
+    const auto check = [&](const char* name, Wide got, Wide want, long double ulps, Wide x, Wide y = 0) {
         if (!(std::abs(want.real()) <= most && std::abs(want.imag()) <= most)) return;
         // A value within rounding of the largest may round to infinity.
         if (std::max(std::abs(want.real()), std::abs(want.imag())) > most * 0.999L && std::isinf(std::abs(got))) return;
@@ -107,15 +107,15 @@ TEMPLATE_TEST_CASE("complex functions are right wherever their value is in range
     assign(queue, table, z.reshape({count, 1}) / z);
     const auto quotients = to_vector(queue, table);
     for (Index at = 0; at < count * count; ++at) {
-        const Exact x = numbers[at / count];
-        const Exact y = numbers[at % count];
+        const Wide x = numbers[at / count];
+        const Wide y = numbers[at % count];
         check("the quotient", quotients[at], x / y, 4, x, y);
     }
 
     const auto got = each_evaluated<std::complex<Real>, NumberKind::complex>(
         queue, count, {sqrt(z), log(z), log10(z), exp(z), sin(z), cos(z), pow(z, 0.5), pow(z, -1), abs(z), arg(z)});
     for (Index at = 0; at < count; ++at) {
-        const Exact x = numbers[at];
+        const Wide x = numbers[at];
         check("sqrt", got[0][at], std::sqrt(x), 8, x);
         check("log", got[1][at], std::log(x), 8, x);
         check("log10", got[2][at], std::log10(x), 8, x);

@@ -241,6 +241,11 @@ RowRecipe CostModel::split(Index length) {
                                  call_cost * static_cast<double>(rest.radices.size()),
                          .method = RowMethod::split,
                          .radices = rest.radices};
+        // Two threads divide the parts of an even closing pass between them, and else must share one more pass.
+        const auto even =
+            std::find_if(recipe.radices.rbegin(), recipe.radices.rend(), [](Index own) { return own % 2 == 0; });
+        if (useful_workers(bytes, 2) > 1 && even != recipe.radices.rend())
+            std::iter_swap(recipe.radices.rbegin(), even);
         recipe.radices.insert(recipe.radices.begin(), width);
         keep_cheaper(best, std::move(recipe));
     }
