@@ -52,6 +52,7 @@ inline constexpr Index longest_buffered_row_bytes = 192 * kibibyte;
 
 // Small planes or volumes are transformed in groups of this size, which fill the lanes and share their calls.
 inline constexpr Index plane_group_bytes = 48 * kibibyte;
+inline constexpr Index tiny_plane_group_bytes = 8 * kibibyte;
 // Planes of up to this many points may go a plane to a lane, if their rows would not fill the lanes.
 inline constexpr Index most_tiny_plane_points = 300;
 // The largest intermediate array that is worth a buffer of its own.

@@ -192,21 +192,29 @@ struct WholeRows {
                         panel[point / lanes].values[column + lane] = points.values[point + lane];
                 }
             }
+            close<Radix>(butterfly, panel, target.row(row), stores);
+        }
+    }
+
+    // Streaming stores must come in the order of their addresses. The others free their registers as soon as they can.
+    template <int Radix, int Columns>
+    static LAMINA_INLINE void close(const Butterfly<Interleaved<Real>>& butterfly, InRegisters<Real, Columns>* panel,
+                                    Real* row, Stores stores) {
+        constexpr int width = Radix / lanes;
+        if (S::can_stream && stores == Stores::streaming) {
             LAMINA_UNROLL
-            for (int point = 0; point < Radix; point += lanes) {
-                InRegisters<Real, Columns>& outputs = panel[point / lanes];
-                transform(butterfly, outputs);
-                Real* corner = target.row(row) + 2 * point;
-                if (S::can_stream && stores == Stores::streaming) {
-                    LAMINA_UNROLL
-                    for (int column = 0; column < Columns; ++column)
-                        S::stream(outputs.values[column], corner + 2 * Radix * column);
-                } else {
-                    LAMINA_UNROLL
-                    for (int column = 0; column < Columns; ++column)
-                        S::store(outputs.values[column], corner + 2 * Radix * column);
-                }
-            }
+            for (int vector = 0; vector < width; ++vector) transform(butterfly, panel[vector]);
+            LAMINA_UNROLL
+            for (int next = 0; next < width * Columns; ++next)
+                S::stream(panel[next % width].values[next / width], row + next * S::reals);
+            return;
+        }
+        LAMINA_UNROLL
+        for (int vector = 0; vector < width; ++vector) {
+            transform(butterfly, panel[vector]);
+            LAMINA_UNROLL
+            for (int column = 0; column < Columns; ++column)
+                S::store(panel[vector].values[column], row + (column * width + vector) * S::reals);
         }
     }
 };

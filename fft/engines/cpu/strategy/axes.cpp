@@ -54,7 +54,13 @@ SubplanPointer plan_outer_batch(const Task& task, CostModel& costs) {
     }
     if (outer.empty()) return nullptr;
 
-    const Index fitting = group_bytes / item.spectrum_bytes();
+    // Tiny complex planes need few calls, so a group of them can be small enough for the first cache.
+    const bool is_tiny = !task.is_real() && item.spectrum_bytes() <= tuning::tiny_plane_group_bytes / 2;
+    // They are read and written in order, which the hardware prefetches well enough from anywhere but main memory.
+    if (is_tiny && std::max(task.input_residence, task.output_residence) == Residence::partly_memory) {
+        item.input_residence = item.output_residence = Residence::shared_cache;
+    }
+    const Index fitting = (is_tiny ? tuning::tiny_plane_group_bytes : group_bytes) / item.spectrum_bytes();
     const Index group = fitting > costs.lanes() ? fitting / costs.lanes() * costs.lanes() : fitting;
     return plan_repetition(std::move(outer), group, item, plan_task, costs);
 }

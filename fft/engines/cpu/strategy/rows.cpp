@@ -87,9 +87,9 @@ private:
         return chain_through_scratch(std::move(first_sweep), second_length * pitch, std::move(second_sweep));
     }
 
-    // One of the two transforms of a convolution.
-    SubplanPointer unscaled(const Task& task, Index length, fft::Direction direction, bool in_place) {
-        Task inner = inner_task(task, length, in_place);
+    // One of the two transforms of a convolution, out of place.
+    SubplanPointer unscaled(const Task& task, Index length, fft::Direction direction) {
+        Task inner = inner_task(task, length, false);
         inner.scale = 1;
         inner.direction = direction;
         return plan(inner);
@@ -99,10 +99,12 @@ private:
     SubplanPointer bluestein(const Task& task, Index inputs, Index outputs, Index padded_length) {
         const Chirp chirp(task.axes.back().length, outputs, padded_length, task.direction, task.scale);
         const std::span values(chirp.values);
-        SubplanPointer chain = chain_through_output(Subplans::multiply(values.first(inputs), padded_length),
-                                                    unscaled(task, padded_length, fft::Direction::forward, true));
-        chain = chain_through_output(std::move(chain), Subplans::multiply(chirp.spectrum, padded_length));
-        chain = chain_through_output(std::move(chain), unscaled(task, padded_length, fft::Direction::inverse, true));
+        SubplanPointer filter = chain_through_output(unscaled(task, padded_length, fft::Direction::forward),
+                                                     Subplans::multiply(chirp.spectrum, padded_length));
+        SubplanPointer convolve = chain_through_scratch(std::move(filter), padded_length * point_bytes,
+                                                        unscaled(task, padded_length, fft::Direction::inverse));
+        SubplanPointer chain =
+            chain_through_output(Subplans::multiply(values.first(inputs), padded_length), std::move(convolve));
         return chain_through_scratch(std::move(chain), padded_length * point_bytes,
                                      Subplans::multiply(values.first(outputs), outputs));
     }
@@ -110,9 +112,9 @@ private:
     SubplanPointer rader(const Task& task) {
         const Index others = task.axes.back().length - 1;
         const RaderOrder order(others + 1, task.direction, task.scale);
-        return rader_row<Real>(order, task.scale, unscaled(task, others, fft::Direction::forward, false),
+        return rader_row<Real>(order, task.scale, unscaled(task, others, fft::Direction::forward),
                                chain_through_input(Subplans::multiply(order.spectrum, others),
-                                                   unscaled(task, others, fft::Direction::inverse, false)));
+                                                   unscaled(task, others, fft::Direction::inverse)));
     }
 
     // The half-length spectrum of a short row lies in scratch, where it is aligned. That of a long one lies in the

@@ -94,9 +94,8 @@ SubplanPointer whole_rows_of(const Task& task, Index radix, const VectorUnit& un
     constexpr auto real_size = Index{sizeof(Real)};
     const Index length = task.axes.back().length;
     const Loop rows = task.batch.empty() ? Loop{} : task.batch.front();
-    const bool finishes_lines_soon = radix == unit.lanes || length <= 8 * unit.lanes;
-    const bool streams = task.prefers_streaming() && rows.output_stride % cache_line_bytes == 0 &&
-                         unit.can_stream(finishes_lines_soon ? Writing::in_order : Writing::scattered);
+    const bool streams =
+        task.prefers_streaming() && rows.output_stride % cache_line_bytes == 0 && unit.can_stream(Writing::in_order);
     VectorTable<Real> twiddles = opening_twiddles<Real>(task, radix, unit.lanes);
     const RowPass<Real> pass{length, sign_of<Real>(task.direction), 1, twiddles.data()};
     return kernel_call<Real>(streams,

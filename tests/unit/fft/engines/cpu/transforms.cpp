@@ -166,7 +166,8 @@ TEST_CASE("sixteen axes are right") {
 
 TEST_CASE("arrays that are expected in memory are right with streaming stores and prefetching") {
     const std::vector<std::pair<Lengths, AxisList>> cases{
-        {{70, 32}, {1}}, {{9, 1024}, {1}}, {{64, 80}, {0}}, {{5, 64, 64}, {1, 2}}, {{16, 16, 32}, {0, 1, 2}}};
+        {{70, 32}, {1}},  {{70, 64}, {1}}, {{9, 128}, {1}},       {{300, 8, 8}, {1, 2}},
+        {{9, 1024}, {1}}, {{64, 80}, {0}}, {{5, 64, 64}, {1, 2}}, {{16, 16, 32}, {0, 1, 2}}};
     for (const auto& [shape, axes] : cases) {
         for (const Problem& problem : variants(shape, axes))
             check_right(problem, {.residence = Residence::memory, .seed = 2});
