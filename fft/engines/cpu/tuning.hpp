@@ -10,9 +10,8 @@ namespace lamina::detail::cpu::tuning {
 
 // ---- Threads
 
-// About eight microseconds of work. Less is lost again in moving the data between the threads' caches: a plane of
-// 128 KiB gains a third from a second thread on a near core, and loses more on a far one.
-inline constexpr Index least_share_bytes = 72 * kibibyte;
+// About eight microseconds of work. Less is lost again in moving the data between the threads' caches.
+inline constexpr Index least_share_bytes = 64 * kibibyte;
 // More pieces even out the threads, but each starts with nothing prefetched.
 inline constexpr Index piece_bytes = 512 * kibibyte;
 inline constexpr Index most_pieces_each = 16;

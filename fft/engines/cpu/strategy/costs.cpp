@@ -182,8 +182,6 @@ RowRecipe CostModel::four_step(Index length) {
 RowRecipe CostModel::opened(Index length) {
     RowRecipe best;
     if (length * point_bytes() > tuning::longest_opened_row_bytes) return best;
-    // With its panel and its twiddles, a row outgrows a cache at a fifth of that cache's size.
-    const double crowding = (length * point_bytes() > 6 * kibibyte ? 2 : 0) + (length % 128 == 0 ? 1.5 : 0);
     for (const Radix radix : radices) {
         const Index first = radix.value();
         const Index second = length / first;
@@ -199,7 +197,7 @@ RowRecipe CostModel::opened(Index length) {
         const Index vectors = first / lanes();
         const double calls = rest.radices.size() == 1 ? call_cost / 2 : 3 * call_cost;
         const double cost = each * static_cast<double>(first * divide_up(second, lanes())) +
-                            rest.cost * static_cast<double>(vectors) + calls + crowding * vectors_in(length);
+                            rest.cost * static_cast<double>(vectors) + calls;
         keep_cheaper(best, {.cost = cost, .method = RowMethod::opened, .first_length = first});
     }
     return best;
@@ -271,7 +269,11 @@ const RowRecipe& CostModel::row(Index length) {
     };
     RowRecipe best = weighted(four_step(length), Variant::four_steps);
     keep_cheaper(best, weighted(opened(length), Variant::opened_rows));
-    keep_cheaper(best, weighted(split(length), Variant::split_rows));
+    // A split row works in place. The others have a panel too, so they outgrow the first cache sooner, and at lengths
+    // with many twos they crowd its sets.
+    const double crowding = (length * point_bytes() > 6 * kibibyte ? 2 : 0) + (length % 128 == 0 ? 1.5 : 0);
+    RowRecipe in_place = weighted(split(length), Variant::split_rows);
+    if (in_place.cost < best.cost + crowding * vectors_in(length)) best = std::move(in_place);
     if (may_convolve_row(length)) keep_cheaper(best, bluestein(length, length));
     if (may_convolve_row(length) && suits_rader(length) && length * point_bytes() <= tuning::longest_rader_row_bytes &&
         !needs_convolution(length - 1)) {
